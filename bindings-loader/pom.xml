@@ -11,4 +11,13 @@
   </parent>
 
   <artifactId>gamboa-bindings-loader</artifactId>
+  <name>Gamboa bindings: loader</name>
+  <description>Finds the vendors' libraries and binds their symbols on first use.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,157 @@
+package dev.gamboa.bindings.loader.internal;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * The names and folders under which the vendors install each library, best first. A folder may
+ * start with an environment variable, and {@code *} matches versions, newest first.
+ */
+enum Catalog {
+  CUDA("the CUDA driver", "Install the NVIDIA driver"),
+  NVRTC("NVRTC", "Install the CUDA toolkit or conda-forge's cuda-nvrtc"),
+  HIP("the HIP runtime", "Install ROCm or the HIP SDK"),
+  HIPRTC("hiprtc", "Install ROCm or the HIP SDK"),
+  HSA("the HSA runtime", "Install ROCm"),
+  OPENCL("OpenCL", "Install an OpenCL driver (on Debian, pocl-opencl-icd runs on the CPU)");
+
+  final String title;
+  final String installAdvice;
+
+  Catalog(String title, String installAdvice) {
+    this.title = title;
+    this.installAdvice = installAdvice;
+  }
+
+  String settingName() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  String overrideProperty() {
+    return "gamboa." + settingName() + ".library";
+  }
+
+  String overrideVariable() {
+    return "GAMBOA_" + name() + "_LIBRARY";
+  }
+
+  /** The names that a runtime package installs. */
+  List<String> names(Host.Os os) {
+    return switch (os) {
+      case LINUX -> linuxNames();
+      case WINDOWS -> windowsNames();
+      case MACOS -> this == OPENCL ? List.of("libOpenCL.1.dylib") : List.of();
+    };
+  }
+
+  /** Names to try only when no versioned one loads: such a link may lead to a linker stub. */
+  List<String> fallbackNames(Host.Os os) {
+    return switch (os) {
+      case LINUX -> List.of(linuxNames().getFirst().replaceFirst("\\.so\\..*", ".so"));
+      case WINDOWS -> List.of();
+      case MACOS -> this == OPENCL ? List.of("libOpenCL.dylib") : List.of();
+    };
+  }
+
+  private List<String> linuxNames() {
+    return switch (this) {
+      case CUDA -> List.of("libcuda.so.1");
+      // Every CUDA 11 from 11.2 on has the name 11.2.
+      case NVRTC -> versions("libnvrtc", "13", "12", "11.2", "11.1", "11.0");
+      case HIP -> versions("libamdhip64", "7", "6", "5");
+      // Early HIP 5 has hiprtc inside the runtime.
+      case HIPRTC -> concat(versions("libhiprtc", "7", "6", "5"), List.of("libamdhip64.so.5"));
+      case HSA -> List.of("libhsa-runtime64.so.1");
+      case OPENCL -> List.of("libOpenCL.so.1");
+    };
+  }
+
+  private List<String> windowsNames() {
+    return switch (this) {
+      case CUDA -> List.of("nvcuda.dll");
+      case NVRTC -> List.of("nvrtc64_1*_0.dll");
+      case HIP -> List.of("amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll");
+      case HIPRTC -> List.of("hiprtc0*.dll", "hiprtc.dll");
+      case HSA -> List.of();
+      case OPENCL -> List.of("OpenCL.dll");
+    };
+  }
+
+  /** Files that the library opens by bare name at its first compilation. */
+  List<String> companions(Host.Os os) {
+    boolean windows = os == Host.Os.WINDOWS;
+    return switch (this) {
+      case NVRTC -> List.of(windows ? "nvrtc-builtins64_*.dll" : "libnvrtc-builtins.so.*");
+      case HIPRTC -> windows ? List.of("hiprtc-builtins*.dll") : List.of();
+      default -> List.of();
+    };
+  }
+
+  List<String> folders(Host host) {
+    return switch (host.os()) {
+      case LINUX -> linuxFolders(host.arm());
+      case WINDOWS -> windowsFolders();
+      case MACOS -> List.of("$CONDA_PREFIX/lib", "/opt/homebrew/lib", "/usr/local/lib");
+    };
+  }
+
+  private List<String> linuxFolders(boolean arm) {
+    String multiarch = arm ? "/usr/lib/aarch64-linux-gnu" : "/usr/lib/x86_64-linux-gnu";
+    List<String> vendor =
+        switch (this) {
+          case CUDA ->
+              List.of(
+                  "/usr/lib/wsl/lib",
+                  "/usr/local/nvidia/lib64",
+                  "/run/opengl-driver/lib",
+                  multiarch + "/nvidia/current",
+                  multiarch + "/nvidia",
+                  multiarch + "/tegra");
+          case NVRTC, OPENCL ->
+              List.of(
+                  "$CUDA_HOME/lib64",
+                  "$CUDA_HOME/lib",
+                  "$CUDA_PATH/lib64",
+                  "$CUDA_PATH/lib",
+                  "$CONDA_PREFIX/lib",
+                  "/usr/local/cuda/lib64",
+                  "/usr/local/cuda-*/lib64",
+                  "/opt/cuda/lib64");
+          case HIP, HIPRTC, HSA -> rocmFolders();
+        };
+    return concat(
+        this == OPENCL ? concat(vendor, rocmFolders()) : vendor,
+        List.of(multiarch, "/usr/lib64", "/usr/lib", "/usr/local/lib"));
+  }
+
+  private static List<String> rocmFolders() {
+    return List.of(
+        "$ROCM_PATH/lib", "$HIP_PATH/lib", "$CONDA_PREFIX/lib", "/opt/rocm/lib", "/opt/rocm-*/lib");
+  }
+
+  private List<String> windowsFolders() {
+    List<String> toolkit =
+        switch (this) {
+          case NVRTC ->
+              List.of(
+                  "$CUDA_PATH/bin/x64",
+                  "$CUDA_PATH/bin",
+                  "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*/bin/x64",
+                  "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*/bin");
+          case HIP, HIPRTC -> List.of("$HIP_PATH/bin", "$ProgramFiles/AMD/ROCm/*/bin");
+          default -> List.of();
+        };
+    return concat(
+        concat(List.of("$SystemRoot/System32"), toolkit),
+        List.of("$CONDA_PREFIX/Library/bin", "$CONDA_PREFIX/bin"));
+  }
+
+  private static List<String> versions(String stem, String... versions) {
+    return Stream.of(versions).map(version -> stem + ".so." + version).toList();
+  }
+
+  private static List<String> concat(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

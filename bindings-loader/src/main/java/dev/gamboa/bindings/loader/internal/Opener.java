@@ -1,0 +1,25 @@
+package dev.gamboa.bindings.loader.internal;
+
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+
+/** The operating system's part in a search. */
+interface Opener {
+
+  record Opened(Path file, SymbolLookup symbols) {}
+
+  /** Carries the system's own words for why a file did not load. */
+  final class Refusal extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Refusal(String reason) {
+      super(reason);
+    }
+  }
+
+  /** Loads an absolute path, or on Linux a bare name, for the life of the process. */
+  Opened open(String location) throws Refusal;
+
+  /** Whether the process has already loaded a library of this bare name. */
+  boolean isResident(String name);
+}

@@ -1,0 +1,210 @@
+package dev.gamboa.bindings.loader.internal;
+
+import dev.gamboa.bindings.loader.BindingException.Reason;
+import dev.gamboa.bindings.loader.internal.Opener.Opened;
+import dev.gamboa.bindings.loader.internal.Opener.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
+
+/** One search for one library: the order of candidates, and the record of what happened. */
+final class Search {
+  /** It lives in the shared library cache, so there is no file to test for. */
+  private static final String MACOS_OPENCL = "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+
+  /** glibc also looks in these, below each entry of the library path. */
+  private static final List<String> GLIBC_SUBFOLDERS =
+      List.of("glibc-hwcaps", "tls", "haswell", "avx512_1", "x86_64", "aarch64");
+
+  private final Catalog library;
+  private final Host host;
+  private final Opener opener;
+  private final List<String> attempts = new ArrayList<>();
+  private @Nullable String firstRefusal;
+
+  Search(Catalog library, Host host, Opener opener) {
+    this.library = library;
+    this.host = host;
+    this.opener = opener;
+  }
+
+  Outcome run() {
+    String property = library.overrideProperty();
+    String variable = library.overrideVariable();
+    return host.property(property)
+        .map(file -> override(property, file))
+        .or(() -> host.variable(variable).map(file -> override(variable, file)))
+        .orElseGet(this::installed);
+  }
+
+  private Outcome override(String setting, String file) {
+    if (Folders.parse(file).filter(Path::isAbsolute).isEmpty()) {
+      refused(file, "not an absolute path");
+    } else {
+      Optional<Opened> opened = open(file);
+      if (opened.isPresent()) {
+        return loaded(opened.get());
+      }
+    }
+    return failed(
+        "Cannot load %s named by %s (%s). Set it to the absolute path of the library, or unset it."
+            .formatted(library.title, setting, firstRefusal));
+  }
+
+  private Outcome installed() {
+    List<String> names = library.names(host.os());
+    if (names.isEmpty()) {
+      return failed("This operating system does not have " + library.title + ".");
+    }
+    List<Path> folders = safeFolders();
+    return find(names, folders)
+        .or(() -> find(library.fallbackNames(host.os()), folders))
+        .or(() -> host.os() == Host.Os.MACOS ? open(MACOS_OPENCL) : Optional.empty())
+        .map(this::loaded)
+        .orElseGet(() -> failed(notInstalledMessage(names)));
+  }
+
+  private String notInstalledMessage(List<String> names) {
+    String problem =
+        firstRefusal == null
+            ? "Cannot find %s (%s).".formatted(library.title, String.join(", ", names))
+            : "Cannot load %s (%s).".formatted(library.title, firstRefusal);
+    return "%s %s, or set %s or -D%s to the path of the library."
+        .formatted(
+            problem, library.installAdvice, library.overrideVariable(), library.overrideProperty());
+  }
+
+  private List<Path> safeFolders() {
+    Stream<Path> usual =
+        library.folders(host).stream().flatMap(pattern -> Folders.expand(pattern, host).stream());
+    Stream<Path> path = Folders.libraryPath(host).stream().filter(Files::isDirectory);
+    // On Windows the driver's copy in System32 must win over whatever an application put on PATH.
+    Stream<Path> all =
+        host.os() == Host.Os.WINDOWS ? Stream.concat(usual, path) : Stream.concat(path, usual);
+    List<Path> safe = new ArrayList<>();
+    for (Path folder : all.distinct().toList()) {
+      if (Folders.isUnsafe(folder, host)) {
+        attempts.add("'" + folder + "': skipped, a relative or shared folder");
+      } else {
+        safe.add(folder);
+      }
+    }
+    return safe;
+  }
+
+  private Optional<Opened> find(List<String> names, List<Path> folders) {
+    // Elsewhere, the system's search for a bare name includes the working directory.
+    Optional<Opened> opened = host.os() == Host.Os.LINUX ? askLinker(names) : Optional.empty();
+    for (int i = 0; opened.isEmpty() && !names.isEmpty() && i < folders.size(); i++) {
+      opened = lookIn(folders.get(i), names);
+    }
+    return opened;
+  }
+
+  private Optional<Opened> askLinker(List<String> names) {
+    List<String> safe = new ArrayList<>();
+    for (String name : names) {
+      if (linkerCouldBeMisled(name)) {
+        attempts.add(
+            name + ": skipped, LD_LIBRARY_PATH may find it in a relative or shared folder");
+      } else {
+        safe.add(name);
+      }
+    }
+    // Handles are shared only within one copy of a runtime, so the one already in use comes first.
+    if (safe.size() > 1) {
+      List<String> resident = safe.stream().filter(opener::isResident).toList();
+      safe.sort(Comparator.comparing(name -> !resident.contains(name)));
+    }
+    return openFirst(safe);
+  }
+
+  private boolean linkerCouldBeMisled(String name) {
+    return Folders.libraryPath(host).stream()
+        .filter(folder -> Folders.isUnsafe(folder, host))
+        .flatMap(f -> Stream.concat(Stream.of(name), GLIBC_SUBFOLDERS.stream()).map(f::resolve))
+        .anyMatch(Files::exists);
+  }
+
+  private Optional<Opened> lookIn(Path folder, List<String> names) {
+    List<String> files =
+        names.stream()
+            .flatMap(name -> Folders.matches(folder, name).stream())
+            .map(Path::toString)
+            .toList();
+    if (files.isEmpty()) {
+      attempts.add(folder + ": no " + String.join(", ", names));
+    }
+    return openFirst(files);
+  }
+
+  private Optional<Opened> openFirst(List<String> locations) {
+    for (String location : locations) {
+      Optional<Opened> opened = open(location);
+      if (opened.isPresent()) {
+        return opened;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Opened> open(String location) {
+    try {
+      Opened opened = opener.open(location);
+      attempts.add(opened.file() + ": loaded");
+      return Optional.of(opened);
+    } catch (Refusal refusal) {
+      String reason = Strings.CS.removeStart(String.valueOf(refusal.getMessage()), location + ": ");
+      boolean bareName = !location.contains("/") && !location.contains("\\");
+      // A missing dependency reads the same, but starts with its own name.
+      if (bareName && reason.startsWith("cannot open shared")) {
+        attempts.add(location + ": not on the dynamic linker's path");
+      } else {
+        refused(location, reason);
+      }
+      return Optional.empty();
+    }
+  }
+
+  private void refused(String location, String reason) {
+    attempts.add(location + ": " + reason);
+    if (firstRefusal == null) {
+      firstRefusal = attempts.getLast();
+    }
+  }
+
+  private Outcome loaded(Opened opened) {
+    // Once a companion is in the process, the library's own request for it succeeds from any
+    // folder.
+    for (String pattern : library.companions(host.os())) {
+      siblings(opened.file(), pattern).forEach(companion -> open(companion.toString()));
+    }
+    return new Outcome.Loaded(opened.file(), opened.symbols(), List.copyOf(attempts));
+  }
+
+  private static List<Path> siblings(Path file, String pattern) {
+    try {
+      Path folder = file.isAbsolute() ? file.toRealPath().getParent() : null;
+      List<Path> real = new ArrayList<>();
+      for (Path match : folder == null ? List.<Path>of() : Folders.matches(folder, pattern)) {
+        if (Files.exists(match)) {
+          real.add(match.toRealPath());
+        }
+      }
+      return real.stream().distinct().toList();
+    } catch (IOException gone) {
+      return List.of();
+    }
+  }
+
+  private Outcome failed(String message) {
+    return new Outcome.Failed(Reason.LIBRARY_UNAVAILABLE, message, List.copyOf(attempts));
+  }
+}
