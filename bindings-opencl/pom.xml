@@ -11,4 +11,37 @@
   </parent>
 
   <artifactId>gamboa-bindings-opencl</artifactId>
+  <name>Gamboa bindings: OpenCL</name>
+  <description>Raw Java bindings for OpenCL 3.0 and its extensions.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gamboa</groupId>
+      <artifactId>gamboa-bindings-loader</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/src/generated/java</root>
+              </compileSourceRoots>
+              <!-- Generated code gets no static checks. -->
+              <compilerArgs combine.self="override"/>
+              <failOnWarning>false</failOnWarning>
+              <proc>none</proc>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

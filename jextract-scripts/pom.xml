@@ -11,4 +11,49 @@
   </parent>
 
   <artifactId>gamboa-jextract-scripts</artifactId>
+  <name>Gamboa bindings: generation and ABI test</name>
+  <description>Checks the generated bindings against the vendors' headers.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.gamboa</groupId>
+      <artifactId>gamboa-bindings-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.gamboa</groupId>
+      <artifactId>gamboa-bindings-hip</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.gamboa</groupId>
+      <artifactId>gamboa-bindings-hsa</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.gamboa</groupId>
+      <artifactId>gamboa-bindings-opencl</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,3 @@
+#define __HIP_PLATFORM_AMD__
+
+#include <hip/hiprtc.h>

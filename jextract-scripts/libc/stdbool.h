@@ -1,0 +1,6 @@
+/* See stddef.h. */
+#pragma once
+
+#define bool _Bool
+#define true 1
+#define false 0
