@@ -43,7 +43,7 @@ public class hipDeviceArch_t {
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
         MemoryLayout.paddingLayout(4)
-    ).withName("$anon$54:9");
+    ).withName("$anon$54:9").withByteAlignment(4);
 
     /**
      * The layout of this struct

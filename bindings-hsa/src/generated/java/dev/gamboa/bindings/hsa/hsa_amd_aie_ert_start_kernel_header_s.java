@@ -33,7 +33,7 @@ public class hsa_amd_aie_ert_start_kernel_header_s {
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
         MemoryLayout.paddingLayout(4)
-    ).withName("hsa_amd_aie_ert_start_kernel_header_s");
+    ).withName("hsa_amd_aie_ert_start_kernel_header_s").withByteAlignment(4);
 
     /**
      * The layout of this struct

@@ -21305,20 +21305,6 @@ public class OpenCl extends OpenCl$shared {
     public static float CL_INFINITY() {
         return CL_INFINITY;
     }
-    /**
-     * {@snippet lang=c :
-     * #define CL_PROGRAM_STRING_DEBUG_INFO "#line 99 "jextract$macro.h" 
-     * 
-     * "
-     * }
-     */
-    public static MemorySegment CL_PROGRAM_STRING_DEBUG_INFO() {
-        class Holder {
-            static final MemorySegment CL_PROGRAM_STRING_DEBUG_INFO
-                = OpenCl.LIBRARY_ARENA.allocateFrom("#line 99 \"jextract$macro.h\" \n\n");
-        }
-        return Holder.CL_PROGRAM_STRING_DEBUG_INFO;
-    }
     private static final int CL_DEVICE_NOT_FOUND = (int)-1L;
     /**
      * {@snippet lang=c :

@@ -1,0 +1,201 @@
+package dev.gamboa.bindings.loader.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.bindings.loader.internal.Host.Os;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The order of the search on each system, with empty files and a pretended dynamic linker. */
+class SearchTest {
+  @TempDir Path root;
+  private final Map<String, String> environment = new HashMap<>();
+  private final Map<String, String> properties = new HashMap<>();
+  private final Set<String> loadable = new HashSet<>();
+  private final Set<String> resident = new HashSet<>();
+  private final List<String> asked = new ArrayList<>();
+
+  @ParameterizedTest
+  @CsvSource({
+    "LINUX, NVRTC, CUDA_HOME, lib64/libnvrtc.so.11.2",
+    "LINUX, NVRTC, CONDA_PREFIX, lib/libnvrtc.so.12",
+    "LINUX, HIP, ROCM_PATH, lib/libamdhip64.so.7",
+    "LINUX, HIP, HIP_PATH, lib/libamdhip64.so",
+    "LINUX, HIPRTC, ROCM_PATH, lib/libamdhip64.so.5",
+    "LINUX, HSA, CONDA_PREFIX, lib/libhsa-runtime64.so.1",
+    "LINUX, OPENCL, ROCM_PATH, lib/libOpenCL.so.1",
+    "WINDOWS, CUDA, SystemRoot, System32/nvcuda.dll",
+    "WINDOWS, OPENCL, SystemRoot, System32/OpenCL.dll",
+    "WINDOWS, HIP, SystemRoot, System32/amdhip64_6.dll",
+    "WINDOWS, HIPRTC, HIP_PATH, bin/hiprtc0604.dll",
+    "WINDOWS, NVRTC, CUDA_PATH, bin/x64/nvrtc64_130_0.dll",
+    "WINDOWS, NVRTC, CONDA_PREFIX, Library/bin/nvrtc64_112_0.dll",
+    "WINDOWS, NVRTC, PATH, nvrtc64_120_0.dll",
+    "MACOS, OPENCL, CONDA_PREFIX, lib/libOpenCL.1.dylib"
+  })
+  void findsAnInstallation(Os os, Catalog library, String variable, String file)
+      throws IOException {
+    environment.put(variable, root.toString());
+    Path installed = install(file);
+    assertThat(loaded(os, library)).isEqualTo(installed);
+  }
+
+  @Test
+  void macOsFallsBackToItsFrameworkAndIsNeverAskedForABareName() {
+    loadable.add("/System/Library/Frameworks/OpenCL.framework/OpenCL");
+    assertThat(loaded(Os.MACOS, Catalog.OPENCL)).hasFileName("OpenCL");
+    assertThat(asked).allMatch(location -> location.startsWith("/"));
+  }
+
+  @Test
+  void aLibraryThatTheSystemNeverHasIsNotSought() {
+    assertThat(failure(Os.MACOS, Catalog.CUDA)).contains("does not have the CUDA driver");
+    assertThat(asked).isEmpty();
+  }
+
+  @Test
+  void aVersionedNameInAFolderBeatsAnUnversionedOneOnTheLinkersPath() throws IOException {
+    loadable.add("libamdhip64.so");
+    environment.put("ROCM_PATH", root.toString());
+    Path versioned = install("lib/libamdhip64.so.5");
+    assertThat(loaded(Os.LINUX, Catalog.HIP)).isEqualTo(versioned);
+  }
+
+  @Test
+  void theNewestVersionWinsUnlessTheProcessAlreadyUsesAnother() {
+    loadable.addAll(List.of("libamdhip64.so.6", "libamdhip64.so.7"));
+    assertThat(loaded(Os.LINUX, Catalog.HIP)).hasFileName("libamdhip64.so.7");
+    resident.add("libamdhip64.so.6");
+    assertThat(loaded(Os.LINUX, Catalog.HIP)).hasFileName("libamdhip64.so.6");
+  }
+
+  @Test
+  void versionedFoldersAreComparedAsNumbers() throws IOException {
+    environment.put("ProgramFiles", root.toString());
+    install("AMD/ROCm/6.9/bin/amdhip64_6.dll");
+    Path newest = install("AMD/ROCm/6.10/bin/amdhip64_6.dll");
+    assertThat(loaded(Os.WINDOWS, Catalog.HIP)).isEqualTo(newest);
+  }
+
+  @Test
+  void nvrtcBringsItsBuiltinsOnWindows() throws IOException {
+    environment.put("CUDA_PATH", root.toString());
+    Path nvrtc = install("bin/nvrtc64_120_0.dll");
+    Path builtins = install("bin/nvrtc-builtins64_126.dll");
+    assertThat(loaded(Os.WINDOWS, Catalog.NVRTC)).isEqualTo(nvrtc);
+    assertThat(asked).containsExactly(nvrtc.toString(), builtins.toRealPath().toString());
+  }
+
+  @Test
+  void thePropertyBeatsTheVariable() throws IOException {
+    environment.put("GAMBOA_HSA_LIBRARY", install("variable.so").toString());
+    assertThat(loaded(Os.LINUX, Catalog.HSA)).hasFileName("variable.so");
+    properties.put("gamboa.hsa.library", install("property.so").toString());
+    assertThat(loaded(Os.LINUX, Catalog.HSA)).hasFileName("property.so");
+  }
+
+  @Test
+  void aBlankOverrideCountsAsUnset() {
+    loadable.add("libcuda.so.1");
+    environment.put("GAMBOA_CUDA_LIBRARY", "");
+    assertThat(loaded(Os.LINUX, Catalog.CUDA)).hasFileName("libcuda.so.1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/absent/libcuda.so.1, wrong ELF class", "./libcuda.so.1, not an absolute path"})
+  void aFailedOverrideDoesNotFallBack(String file, String reason) {
+    loadable.addAll(List.of("libcuda.so.1", "./libcuda.so.1"));
+    properties.put("gamboa.cuda.library", file);
+    assertThat(failure(Os.LINUX, Catalog.CUDA)).contains("gamboa.cuda.library", file, reason);
+  }
+
+  @Test
+  void aBrokenFileIsTheReportedReasonAndDoesNotEndTheSearch() throws IOException {
+    environment.put("HIP_PATH", root.toString());
+    Path broken = install("bin/amdhip64_7.dll");
+    loadable.clear();
+    assertThat(failure(Os.WINDOWS, Catalog.HIP)).contains(broken + ": wrong ELF class");
+    Path sound = install("bin/amdhip64_6.dll");
+    assertThat(loaded(Os.WINDOWS, Catalog.HIP)).isEqualTo(sound);
+  }
+
+  @Test
+  void anAbsentLibraryIsReportedWithItsCure() {
+    assertThat(failure(Os.WINDOWS, Catalog.CUDA))
+        .contains("Cannot find", "nvcuda.dll", "Install the NVIDIA driver", "GAMBOA_CUDA_LIBRARY");
+  }
+
+  @Test
+  void aFolderThatAnyoneCanWriteIsSkippedEvenOnTheLibraryPath() throws IOException {
+    Path shared = install("shared/libcuda.so.1").getParent();
+    Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwxrwx"));
+    loadable.add("libcuda.so.1");
+    environment.put("LD_LIBRARY_PATH", shared.toString());
+    Outcome outcome = search(Os.LINUX, Catalog.CUDA);
+    assertThat(outcome).isInstanceOf(Outcome.Failed.class);
+    assertThat(outcome.attempts()).anyMatch(line -> line.contains(shared + "': skipped"));
+  }
+
+  @Test
+  void theTempFolderOnPathIsSkippedOnWindows() throws IOException {
+    install("nvcuda.dll");
+    environment.putAll(Map.of("PATH", ".;" + root, "TEMP", root.toString()));
+    assertThat(failure(Os.WINDOWS, Catalog.CUDA)).contains("Cannot find");
+    assertThat(asked).isEmpty();
+  }
+
+  private Path install(String name) throws IOException {
+    Path file = root.resolve(name);
+    Files.createDirectories(file.getParent());
+    Files.createFile(file);
+    loadable.add(file.toString());
+    return file;
+  }
+
+  private Path loaded(Os os, Catalog library) {
+    Outcome outcome = search(os, library);
+    assertThat(outcome).isInstanceOf(Outcome.Loaded.class);
+    return ((Outcome.Loaded) outcome).file();
+  }
+
+  private String failure(Os os, Catalog library) {
+    Outcome outcome = search(os, library);
+    assertThat(outcome).isInstanceOf(Outcome.Failed.class);
+    return ((Outcome.Failed) outcome).message();
+  }
+
+  private Outcome search(Os os, Catalog library) {
+    Host host = new Host(os, false, environment::get, properties::get);
+    return new Search(library, host, new PretendedOpener()).run();
+  }
+
+  private final class PretendedOpener implements Opener {
+    @Override
+    public Opened open(String location) throws Refusal {
+      asked.add(location);
+      if (!loadable.contains(location)) {
+        throw new Refusal(
+            location.contains("/") ? "wrong ELF class" : "cannot open shared object file");
+      }
+      return new Opened(Path.of(location), _ -> Optional.empty());
+    }
+
+    @Override
+    public boolean isResident(String name) {
+      return resident.contains(name);
+    }
+  }
+}
