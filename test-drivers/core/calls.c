@@ -1,0 +1,46 @@
+#include "calls.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static struct entry_point *called;
+static _Thread_local const char *running = "";
+
+static struct {
+    char name[96]; /* empty for any entry point */
+    long skip;
+    int status;
+} failure;
+
+int call_begin(struct entry_point *entry) {
+    running = entry->name;
+    if (entry->calls++ == 0) {
+        entry->next = called;
+        called = entry;
+    }
+    if (!failure.status || (*failure.name && strcmp(failure.name, entry->name))) return 0;
+    if (failure.skip-- > 0) return 0;
+    int status = failure.status;
+    failure.status = 0;
+    return status;
+}
+
+const char *call_name(void) { return running; }
+
+void call_set_name(const char *name) { running = name; }
+
+long calls_counted(const char *name) {
+    long total = 0;
+    for (struct entry_point *entry = called; entry; entry = entry->next) {
+        if (!name || !strcmp(name, entry->name)) total += entry->calls;
+    }
+    return total;
+}
+
+void calls_arm_failure(const char *name, long skip, int status) {
+    snprintf(failure.name, sizeof failure.name, "%s", name ? name : "");
+    failure.skip = skip;
+    failure.status = status;
+}
+
+bool calls_failure_armed(void) { return failure.status != 0; }

@@ -1,0 +1,9 @@
+/* A kernel launch, as queued work. */
+#pragma once
+#include "kernel_runner.h"
+#include "work.h"
+
+/* Copies the arguments, and holds `module` and the memory that they point to. Logs a violation and
+   returns NULL if an argument is memory that a kernel of this domain may not use. */
+struct work *launch_create(const struct kernel_call *call, struct object *module,
+                           const struct domain *domain);

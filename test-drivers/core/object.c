@@ -1,0 +1,88 @@
+#include "object.h"
+
+#include <search.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "heap.h"
+#include "text.h"
+#include "violation.h"
+
+static void *every_object; /* a search tree, so that a wild handle is never dereferenced */
+static struct object live = {.previous = &live, .next = &live};
+
+static int by_address(const void *a, const void *b) {
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
+void *object_create(const struct object_type *type, size_t size, struct domain *owner) {
+    struct object *object = heap_zeroed(size);
+    *object = (struct object){
+        .type = type, .owner = owner, .alive = true, .previous = live.previous, .next = &live};
+    live.previous->next = object;
+    live.previous = object;
+    tsearch(object, &every_object, by_address);
+    return object;
+}
+
+void *object_find(const struct object_type *type, const void *handle) {
+    struct object **found = tfind(handle, &every_object, by_address);
+    return found && (*found)->type == type ? *found : NULL;
+}
+
+void *object_require(const struct object_type *type, const void *handle) {
+    struct object *object = object_find(type, handle);
+    if (object && object->alive) return object;
+    violation(0, "%s %p %s", type->kind, handle, object ? "was destroyed" : "is not a valid handle");
+    return NULL;
+}
+
+static void dispose_if_unused(struct object *object) {
+    if (!object->alive && !object->uses && object->type->dispose) object->type->dispose(object);
+}
+
+void object_retire(struct object *object) {
+    if (!object->alive) return;
+    object->alive = false;
+    object->previous->next = object->next;
+    object->next->previous = object->previous;
+    if (object->type->retire) object->type->retire(object);
+    dispose_if_unused(object);
+}
+
+void objects_retire_owned_by(const struct domain *owner) {
+    /* A retired object keeps its forward link, so the walk survives retirements that cascade. */
+    for (struct object *object = live.next; object != &live; object = object->next) {
+        if (object->owner == owner) object_retire(object);
+    }
+}
+
+void object_begin_use(struct object *object) { object->uses++; }
+
+void object_end_use(struct object *object) {
+    object->uses--;
+    dispose_if_unused(object);
+}
+
+const char *object_label(const struct object *object) {
+    static _Thread_local char label[160];
+    int length = snprintf(label, sizeof label, "%s ", object->type->kind);
+    if (object->type->describe) {
+        object->type->describe(object, label + length, sizeof label - length);
+    } else {
+        snprintf(label + length, sizeof label - length, "%p", (const void *)object);
+    }
+    return label;
+}
+
+int objects_list_leaks(char *text, size_t capacity) {
+    SCOPED_TEXT(lines);
+    int count = 0;
+    for (struct object *object = live.next; object != &live; object = object->next) {
+        if (object->implicit) continue;
+        text_format(&lines, "%s\n", object_label(object));
+        count++;
+    }
+    text_export(&lines, text, capacity);
+    return count;
+}

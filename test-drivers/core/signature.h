@@ -1,0 +1,24 @@
+/* The kernels of a program, as the vendor's compiler describes them. */
+#pragma once
+#include <stddef.h>
+
+struct parameter {
+    size_t offset, size, alignment;
+};
+
+struct signature {
+    char *name; /* as in the image: mangled unless extern "C" */
+    int parameter_count;
+    struct parameter *parameters;
+    size_t argument_bytes;
+    size_t static_shared_bytes;
+    unsigned max_threads; /* 0 without launch bounds */
+};
+
+struct program_interface {
+    int architecture; /* the value of the shim's architecture macro */
+    int kernel_count;
+    struct signature *kernels;
+    int dynamic_shared_count;
+    char **dynamic_shared_names; /* symbols of the `extern __shared__` arrays */
+};

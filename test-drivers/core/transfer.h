@@ -1,0 +1,31 @@
+/* Copies, fills and stream-ordered allocation, as queued work. */
+#pragma once
+#include "memory.h"
+#include "work.h"
+
+/* One end of a transfer. */
+struct place {
+    uintptr_t address;
+    struct allocation *allocation; /* NULL for pageable memory */
+};
+
+enum side { SIDE_ANY, SIDE_HOST, SIDE_DEVICE };
+
+struct transfer_settings {
+    bool corrupt, defer_pageable;
+};
+extern struct transfer_settings transfer_settings;
+
+/* Finds the memory and checks the range against it. Logs a violation and returns false if bad. */
+bool place_resolve(struct place *place, uintptr_t address, size_t size, enum side side, bool write);
+
+struct work *copy_create(struct place to, struct place from, size_t size);
+
+/* Reads the source now, without the lock. NULL if there is no room to hold it. */
+struct work *copy_create_staged(struct place to, struct place from, size_t size);
+
+/* Repeats the low `width` bytes of the pattern over `size` bytes. */
+struct work *fill_create(struct place to, size_t size, uint32_t pattern, size_t width);
+
+struct work *ordered_allocation_create(struct allocation *allocation);
+struct work *ordered_free_create(struct allocation *allocation);

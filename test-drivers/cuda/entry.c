@@ -1,0 +1,60 @@
+#include "entry.h"
+
+#include "context.h"
+#include "core/vendor.h"
+
+static bool initialized;
+
+static bool is_sticky(CUresult status) {
+    switch (status) {
+    case CUDA_ERROR_CONTAINED:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR ... CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_TENSOR_MEMORY_LEAK:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+    case CUDA_ERROR_EXTERNAL_DEVICE: return true;
+    default: return false;
+    }
+}
+
+int vendor_fault_status(enum fault fault) {
+    switch (fault) {
+    case FAULT_ILLEGAL_ADDRESS: return CUDA_ERROR_ILLEGAL_ADDRESS;
+    case FAULT_MISALIGNED: return CUDA_ERROR_MISALIGNED_ADDRESS;
+    case FAULT_ASSERT: return CUDA_ERROR_ASSERT;
+    default: return CUDA_ERROR_LAUNCH_FAILED;
+    }
+}
+
+CUresult entry_begin(struct entry_point *entry) {
+    CUresult injected = call_begin(entry);
+    if (is_sticky(injected) && context_top()) domain_poison(&context_top()->domain, injected);
+    return injected;
+}
+
+CUresult entry_require_init(void) {
+    if (initialized) return CUDA_SUCCESS;
+    return violation(CUDA_ERROR_NOT_INITIALIZED, "cuInit has not succeeded");
+}
+
+unsigned long thread_number(void) {
+    static unsigned long last;
+    static _Thread_local unsigned long own;
+    return own ? own : (own = ++last);
+}
+
+CUresult cuInit(unsigned flags) {
+    ENTER_BEFORE_INIT();
+    REQUIRE(flags == 0);
+    initialized = true;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+    ENTER_BEFORE_INIT();
+    REQUIRE(version);
+    *version = POSED_VERSION;
+    return CUDA_SUCCESS;
+}

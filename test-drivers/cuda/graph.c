@@ -1,0 +1,101 @@
+#include "graph.h"
+
+#include "capture.h"
+#include "core/heap.h"
+
+struct graph {
+    struct object object;
+    struct context *context;
+    struct work_list works;
+    struct mark last_launch; /* launches of one executable graph never overlap */
+};
+
+void work_list_add(struct work_list *list, struct work *work) {
+    list->items = heap_resize(list->items, (list->count + 1) * sizeof *list->items);
+    list->items[list->count++] = work;
+}
+
+void work_list_clear(struct work_list *list) {
+    for (size_t i = 0; i < list->count; i++) work_release(list->items[i]);
+    free(list->items);
+    *list = (struct work_list){0};
+}
+
+static void retire(struct object *object) { work_list_clear(&((struct graph *)object)->works); }
+
+static const struct object_type graph_type = {.kind = "graph", .retire = retire};
+static const struct object_type executable_type = {.kind = "graph", .retire = retire};
+
+static struct graph *create(const struct object_type *type, const struct work_list *works,
+                            struct context *context) {
+    struct graph *graph = object_create(type, sizeof *graph, NULL);
+    graph->context = context;
+    for (size_t i = 0; i < works->count; i++) {
+        work_list_add(&graph->works, work_retain(works->items[i]));
+    }
+    return graph;
+}
+
+CUgraph graph_create(const struct work_list *works, struct context *context) {
+    return (CUgraph)create(&graph_type, works, context);
+}
+
+/* A graph keeps nothing alive: that is up to whoever captured it. */
+static CUresult require_resources(const struct graph *graph) {
+    for (size_t i = 0; i < graph->works.count; i++) {
+        struct object *dead = work_dead_use(graph->works.items[i]);
+        if (!dead) continue;
+        return violation(CUDA_ERROR_INVALID_VALUE, "the graph uses %s, which is gone",
+                         object_label(dead));
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph handle,
+                                     unsigned long long flags) {
+    ENTER();
+    REQUIRE(executable && flags <= 0xf);
+    struct graph *graph = object_require(&graph_type, handle);
+    if (!graph) return CUDA_ERROR_INVALID_VALUE;
+    struct context *context;
+    TRY(context_usable(&context));
+    TRY(require_resources(graph));
+    *executable = (CUgraphExec)create(&executable_type, &graph->works, graph->context);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec handle, CUstream stream_handle) {
+    ENTER();
+    struct graph *graph = object_require(&executable_type, handle);
+    if (!graph) return CUDA_ERROR_INVALID_VALUE;
+    struct stream *stream;
+    TRY(stream_usable(stream_handle, &stream));
+    TRY(capture_forbid(stream, "a graph launch"));
+    if (graph->context != stream->context) {
+        return violation(CUDA_ERROR_INVALID_VALUE, "the graph was captured in another context");
+    }
+    TRY(require_resources(graph));
+    stream_depend_on(stream, graph->last_launch);
+    for (size_t i = 0; i < graph->works.count; i++) {
+        stream_submit(stream, work_retain(graph->works.items[i]));
+    }
+    graph->last_launch = queue_end(&stream->queue);
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy(const struct object_type *type, void *handle) {
+    struct object *graph = object_require(type, handle);
+    if (!graph) return CUDA_ERROR_INVALID_VALUE;
+    object_retire(graph);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphDestroy(CUgraph handle) {
+    ENTER();
+    return destroy(&graph_type, handle);
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec handle) {
+    ENTER();
+    return destroy(&executable_type, handle);
+}

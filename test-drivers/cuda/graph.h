@@ -1,0 +1,14 @@
+/* A graph is its work in the order of capture, which satisfies every captured dependency. */
+#pragma once
+#include "context.h"
+
+struct work_list {
+    struct work **items;
+    size_t count;
+};
+
+/* Takes over the caller's reference. */
+void work_list_add(struct work_list *list, struct work *work);
+void work_list_clear(struct work_list *list);
+
+CUgraph graph_create(const struct work_list *works, struct context *context);

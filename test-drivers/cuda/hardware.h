@@ -1,0 +1,13 @@
+/* The limits of compute capability 9.0 that the driver both reports and enforces. */
+#pragma once
+
+enum {
+    ARCHITECTURE = 90,
+    MAX_BLOCK_THREADS = 1024,
+    MAX_BLOCK_Z = 64,
+    MAX_GRID_X = 0x7fffffff,
+    MAX_GRID_YZ = 65535,
+    DEFAULT_SHARED_BYTES = 48 * 1024,
+    OPT_IN_SHARED_BYTES = 227 * 1024,
+    MULTIPROCESSORS = 132,
+};

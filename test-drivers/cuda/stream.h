@@ -1,0 +1,34 @@
+/* Streams, and the implicit order between the legacy stream and the blocking ones. */
+#pragma once
+#include "context.h"
+
+struct stream {
+    struct object object;
+    struct queue queue;
+    struct context *context;
+    unsigned flags;
+    int priority;
+    bool legacy;
+    unsigned long thread; /* whose per-thread default stream this is, or 0 */
+    bool polled;
+    uint64_t seen_of_legacy, seen_by_legacy; /* steps that are already ordered */
+    struct capture *capture;
+    struct stream *next;
+};
+
+/* The stream behind a handle. Only the default streams need a current context for this. */
+CUresult stream_resolve(CUstream handle, struct stream **stream);
+
+/* A stream to queue on or wait for: its context is current and not poisoned, and no capture
+   stands in the way. It may itself be capturing. */
+CUresult stream_usable(CUstream handle, struct stream **stream);
+
+/* Queues or captures the work, and takes over the caller's reference. */
+void stream_submit(struct stream *stream, struct work *work);
+void stream_depend_on(struct stream *stream, struct mark mark);
+
+/* Runs the stream dry, and returns its context's sticky error, if any. */
+CUresult stream_await(struct stream *stream);
+
+void streams_advance(struct context *context);
+void streams_await(struct context *context);
