@@ -58,3 +58,11 @@ CUresult cuDriverGetVersion(int *version) {
     *version = POSED_VERSION;
     return CUDA_SUCCESS;
 }
+
+/* NVRTC calls this unchecked whenever it finds a libcuda.so.1 by name. It is not counted, since
+   the call is not the client's. */
+CUresult cuGetExportTable(const void **table, const CUuuid *id) {
+    (void)id;
+    if (table) *table = NULL;
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
