@@ -86,6 +86,17 @@ CORRECT(device_memory_is_hidden_poisoned_finite_and_never_reused) {
     OK(cuMemFree(again));
 }
 
+CORRECT(a_copy_within_one_allocation_hides_both_ends_again) {
+    CUdeviceptr block;
+    OK(cuMemAlloc(&block, 9 * BYTES));
+    OK(cuMemsetD32Async(block + 8 * BYTES, 5, INTS, stream));
+    OK(cuMemcpyDtoDAsync(block + BYTES, block + 8 * BYTES, BYTES, stream));
+    OK(cuStreamSynchronize(stream));
+    for (int page = 0; page < 9; page++) CHECK(!host_can_read(block + page * BYTES));
+    EQUAL(5, read_int(block + 2 * BYTES - 4));
+    OK(cuMemFree(block));
+}
+
 CORRECT(pointers_tell_what_they_are) {
     CUdeviceptr base, managed;
     size_t size;

@@ -193,6 +193,12 @@ WRONG(graph_of_freed_memory, "which is gone") {
     FAILS(INVALID_VALUE, cuGraphLaunch(executable, stream));
 }
 
+WRONG(graph_launch_in_capture, "a graph launch") {
+    capture_a_fill();
+    begin(stream);
+    FAILS(STREAM_CAPTURE_UNSUPPORTED, cuGraphLaunch(executable, stream));
+}
+
 WRONG(graph_in_other_context, "another context") {
     capture_a_fill();
     push_new_context();

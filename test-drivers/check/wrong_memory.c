@@ -35,6 +35,12 @@ static void *registered(unsigned flags) {
 REFUSED(copy_to_read_only, "read-only", cuMemcpyDtoH(registered(CU_MEMHOSTREGISTER_READ_ONLY), device, 1))
 REFUSED(unmapped_device_pointer, "DEVICEMAP", cuMemHostGetDevicePointer(&block, registered(0), 0))
 
+WRONG(device_pointer_in_other_context, "PORTABLE") {
+    void *pages = registered(CU_MEMHOSTREGISTER_DEVICEMAP);
+    push_new_context();
+    FAILS(INVALID_VALUE, cuMemHostGetDevicePointer(&block, pages, 0));
+}
+
 WRONG(double_free, "already freed") {
     OK(cuMemFree(device));
     FAILS(INVALID_VALUE, cuMemFree(device));
@@ -86,6 +92,13 @@ WRONG(unmap_before_unregister, "unmapped while registered") {
     void *pages = registered(0);
     munmap(pages, BYTES);
     OK(cuMemHostUnregister(pages));
+}
+
+WRONG(unmapped_registration_handed_out_again, "unmapped while registered") {
+    void *pages = map_pages(1 << 26, PROT_READ);
+    OK(cuMemHostRegister(pages, 1 << 26, CU_MEMHOSTREGISTER_READ_ONLY));
+    munmap(pages, 1 << 26);
+    OK(cuMemAlloc(&block, 1 << 25));
 }
 
 WRONG(use_before_ordered_allocation, "before its stream reached") {

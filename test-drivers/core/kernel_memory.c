@@ -68,7 +68,9 @@ static enum fault open_allocation(struct kernel_memory *memory, uintptr_t addres
     }
     SCOPED_TEXT(user);
     text_format(&user, "kernel %s", memory->kernel_name);
-    if (!memory_open(allocation, user.bytes)) return FAULT_ILLEGAL_ADDRESS;
+    if (!memory_open(allocation, allocation->base, allocation->size, user.bytes)) {
+        return FAULT_ILLEGAL_ADDRESS;
+    }
     memory->opened = heap_resize(memory->opened, (memory->opened_count + 1) * sizeof allocation);
     memory->opened[memory->opened_count++] = allocation;
     return FAULT_NONE;

@@ -148,7 +148,18 @@ void memory_free(struct allocation *allocation) {
     object_retire(object);
 }
 
-bool memory_open(struct allocation *allocation, const char *user) {
+/* Changing protection costs time for every page, so a small copy opens only its own. */
+static bool expose(struct allocation *allocation, uintptr_t address, size_t size) {
+    if (!allocation->poisoned) address = allocation->base, size = allocation->size;
+    uintptr_t from = address - address % PAGE_BYTES, to = address + size;
+    if (mprotect((void *)from, to - from, PROT_READ | PROT_WRITE)) return false;
+    if (!allocation->openings || from < allocation->open_from) allocation->open_from = from;
+    if (!allocation->openings || to > allocation->open_to) allocation->open_to = to;
+    poison(allocation);
+    return true;
+}
+
+bool memory_open(struct allocation *allocation, uintptr_t address, size_t size, const char *user) {
     const char *problem = NULL;
     if (!allocation->object.alive) {
         problem = "after it was freed";
@@ -156,15 +167,13 @@ bool memory_open(struct allocation *allocation, const char *user) {
         problem = "before its stream reached the allocation";
     } else if (was_unmapped(allocation)) {
         return false;
-    } else if (allocation->kind == MEMORY_DEVICE && !allocation->openings &&
-               mprotect(first_page(allocation), page_span(allocation), PROT_READ | PROT_WRITE)) {
+    } else if (allocation->kind == MEMORY_DEVICE && !expose(allocation, address, size)) {
         problem = "but the system refused the test driver another mapping";
     }
     if (problem) {
         violation(0, "%s uses %s %s", user, object_label(&allocation->object), problem);
         return false;
     }
-    if (allocation->kind == MEMORY_DEVICE) poison(allocation);
     allocation->openings++;
     object_begin_use(&allocation->object);
     return true;
@@ -172,7 +181,8 @@ bool memory_open(struct allocation *allocation, const char *user) {
 
 void memory_close(struct allocation *allocation) {
     if (--allocation->openings == 0 && allocation->kind == MEMORY_DEVICE) {
-        mprotect(first_page(allocation), page_span(allocation), PROT_NONE);
+        mprotect((void *)allocation->open_from, allocation->open_to - allocation->open_from,
+                 PROT_NONE);
     }
     object_end_use(&allocation->object);
 }

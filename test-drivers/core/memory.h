@@ -23,6 +23,7 @@ struct allocation {
     bool freeing;       /* a stream-ordered free is queued */
     bool poisoned;
     int openings;
+    uintptr_t open_from, open_to; /* spans all that is accessible while there are openings */
 };
 
 /* NULL when out of memory. Stream-ordered memory has a device but no owner. */
@@ -50,8 +51,8 @@ void memory_begin_free(struct allocation *allocation);
 /* Frees or unregisters. Queued work that still uses the memory is a violation. */
 void memory_free(struct allocation *allocation);
 
-/* Lets running work touch the memory. Logs a violation and returns false if it is not there. */
-bool memory_open(struct allocation *allocation, const char *user);
+/* Lets running work touch a range of it. Logs a violation and returns false if it is not there. */
+bool memory_open(struct allocation *allocation, uintptr_t address, size_t size, const char *user);
 void memory_close(struct allocation *allocation);
 
 size_t memory_available(int device);

@@ -56,7 +56,7 @@ bool place_resolve(struct place *place, uintptr_t address, size_t size, enum sid
 
 static bool place_open(struct place place, const struct transfer *transfer) {
     const char *user = transfer->pattern_width ? "a fill" : "a copy";
-    if (place.allocation) return memory_open(place.allocation, user);
+    if (place.allocation) return memory_open(place.allocation, place.address, transfer->size, user);
     if (!place.address || host_is_mapped(place.address, transfer->size)) return true;
     violation(0, "%p was unmapped under %s", (void *)place.address, user);
     return false;
