@@ -1,0 +1,107 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreDevice;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A device in one context. The devices of {@link Devices} use the primary context, which opens at
+ * first use and lasts as long as the process, so a device needs no closing.
+ *
+ * <p>A stream adopted from another context has a device of its own, with the same number but not
+ * {@linkplain Object#equals equal} to the listed one. That device is usable while any stream,
+ * buffer or program made in it is open; close them all before the owner destroys the context.
+ *
+ * <p>Safe from any thread.
+ */
+public sealed interface Device permits CoreDevice {
+  /** Returns the OpenMP device number. */
+  int number();
+
+  /** Returns the name that the driver reports. */
+  String name();
+
+  /** Returns the maker of the hardware. */
+  Vendor vendor();
+
+  /** Returns whether this is the host. */
+  boolean isHost();
+
+  /** Returns the runtimes whose handles this device offers, the default first; none on the host. */
+  List<ForeignRuntime> runtimes();
+
+  /** Returns the device's properties and limits. */
+  DeviceInfo info();
+
+  /** Creates a stream that is ordered against no other. The caller closes it. */
+  DeviceStream newStream(StreamOption... options);
+
+  /**
+   * Allocates zeroed host memory that kernels can use in place. The caller closes it. This is slow
+   * beside {@link DeviceStream#allocate}, so keep and reuse the buffer.
+   *
+   * @throws DeviceOutOfMemoryException if it does not fit, even with the cache emptied
+   */
+  SharedBuffer allocateShared(long byteSize);
+
+  /**
+   * Allocates zeroed memory that the driver moves to whichever side uses it. The caller closes it.
+   * On OpenCL and the host this is the same as {@link #allocateShared}.
+   *
+   * @throws UnavailableException if the device has no managed memory
+   * @throws DeviceOutOfMemoryException if it does not fit, even with the cache emptied
+   */
+  SharedBuffer allocateManaged(long byteSize);
+
+  /**
+   * Shares the caller's native memory or mapped file with this device. A read-only segment gives a
+   * read-only buffer. Closing the buffer waits for its work and unregisters the memory.
+   *
+   * <p><b>Trusts the caller</b> to keep the segment's arena open until the buffer is closed.
+   *
+   * @throws IllegalArgumentException for a heap segment, or one that overlaps memory already shared
+   *     with this device
+   * @throws DeviceException if the driver cannot share this memory; copying it still works
+   */
+  SharedBuffer register(MemorySegment segment);
+
+  /**
+   * Compiles source for this device. The caller closes the program.
+   *
+   * @throws BuildException if the source does not compile; it carries the compiler's log
+   * @throws UnavailableException if the compiler is missing or does not take this language
+   */
+  Program compile(Source source);
+
+  /**
+   * Loads compiled code: PTX, a cubin or a fatbin on CUDA, or a program binary on OpenCL. The
+   * segment, heap or native, is not needed after the call. The caller closes the program.
+   *
+   * @throws BuildException if the binary is damaged or made for another device
+   */
+  Program load(MemorySegment binary);
+
+  /**
+   * Records a sequence of operations for {@link DeviceStream#replay}, running none of them. The
+   * caller closes the recording.
+   *
+   * @param operations called once, on this thread, before this method returns
+   */
+  Recording record(Consumer<Recorder> operations);
+
+  /**
+   * Limits the closed memory that the pool keeps for reuse; by default half the device's. The pool
+   * goes over the limit only by free parts of allocations that open buffers share.
+   */
+  void setCacheLimit(long bytes);
+
+  /** Returns how much memory this library holds on the device now. */
+  MemoryStats memoryStats();
+
+  /**
+   * Gives cached memory, and whatever closed objects still hold, back to the driver. Waits for the
+   * queued work that uses them.
+   */
+  void trim();
+}

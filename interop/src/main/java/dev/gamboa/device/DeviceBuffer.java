@@ -1,0 +1,48 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreBuffer;
+import java.lang.foreign.MemorySegment;
+
+/** Memory that a device can use. Safe from any thread. */
+public sealed interface DeviceBuffer extends AutoCloseable permits SharedBuffer, CoreBuffer {
+  /** Returns the size in bytes. */
+  long byteSize();
+
+  /** Returns whether copies, fills and kernels are refused write access. */
+  boolean isReadOnly();
+
+  /**
+   * Returns a view of part of this buffer. A slice owns nothing: closing it does nothing, and it is
+   * valid as long as the buffer.
+   *
+   * <p>Any slice can be copied and filled. To be a kernel argument or give a {@link #handle}, its
+   * offset from the start of the whole buffer must be a multiple of {@link
+   * DeviceInfo#sliceAlignment}.
+   *
+   * @throws IndexOutOfBoundsException if the range is not within this buffer
+   */
+  DeviceBuffer slice(long offset, long length);
+
+  /**
+   * Returns the device pointer or {@code cl_mem} of this buffer's byte 0, as a segment of no size.
+   * It stays this buffer's: do not free it or use it after {@link #close}, and declare native work
+   * on it with {@link #usedOn}.
+   *
+   * @throws IllegalArgumentException if this is a slice that the device cannot address
+   */
+  MemorySegment handle();
+
+  /**
+   * Declares that native code is about to queue work that uses this buffer on a stream, so that the
+   * memory is not reused or freed under that work. A {@link SharedBuffer} passes to the device, so
+   * call this again each time it has returned to the host.
+   */
+  void usedOn(DeviceStream stream);
+
+  /**
+   * Gives the memory up. Work already queued still completes on it. Safe with work in flight or
+   * racing another thread, and does nothing a second time.
+   */
+  @Override
+  void close();
+}

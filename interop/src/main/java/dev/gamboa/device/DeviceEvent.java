@@ -1,0 +1,41 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreEvent;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** A point in a stream's work. It stays usable after the stream closes. Safe from any thread. */
+public sealed interface DeviceEvent extends AutoCloseable permits CoreEvent {
+  /** Returns whether the work before this point has completed. */
+  boolean isDone();
+
+  /** Waits for the work before this point. An interrupt stays pending. */
+  void await();
+
+  /**
+   * Waits for the work before this point, for a limited time.
+   *
+   * @return whether the work completed
+   * @throws InterruptedException if the thread is interrupted; the work goes on
+   */
+  boolean await(Duration timeout) throws InterruptedException;
+
+  /**
+   * Returns a new future that completes with the work, or fails with its {@link DeviceException},
+   * even if this event is closed first. Dependent actions may block and may use this library.
+   * Cancelling the future does not stop the work.
+   */
+  CompletableFuture<Void> toFuture();
+
+  /**
+   * Waits for both events and returns the device time from {@code start} to this one.
+   *
+   * @throws IllegalArgumentException unless both are of {@link StreamOption#TIMING} streams in one
+   *     context
+   */
+  Duration elapsedSince(DeviceEvent start);
+
+  /** Releases the event without waiting. Does nothing a second time. */
+  @Override
+  void close();
+}

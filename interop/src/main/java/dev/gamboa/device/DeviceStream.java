@@ -1,0 +1,119 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreStream;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+
+/**
+ * A queue of device work that runs in order. Work on different streams is unordered unless {@link
+ * #waitFor} orders it.
+ *
+ * <p>Queued work keeps its buffers and program alive, so they can be closed at any time. Safe from
+ * any thread; a wait parks a virtual thread and frees its carrier.
+ *
+ * <p>While native code is capturing the stream into a graph, only {@code launch}, {@code fill},
+ * {@code borrow} and buffer-to-buffer {@code copy} are allowed, {@code close} does not wait, and
+ * the caller keeps open whatever the graph uses.
+ */
+public sealed interface DeviceStream extends AutoCloseable permits CoreStream {
+  /** Returns the device, in this stream's context. */
+  Device device();
+
+  /**
+   * Takes device memory from the pool, in stream order. Its contents are unspecified. The caller
+   * closes the buffer, which stays valid after this stream closes and can be used on any other.
+   *
+   * @throws DeviceOutOfMemoryException if it does not fit, even with the cache emptied
+   */
+  DeviceBuffer allocate(long byteSize);
+
+  /**
+   * Wraps a device pointer or {@code cl_mem} that someone else owns. It is never freed. Closing the
+   * buffer waits for the work queued on it, after which the handle is not touched.
+   *
+   * <p><b>Trusts the caller</b> that the handle is of this stream's context, has that many bytes,
+   * and stays valid until the buffer is closed.
+   */
+  DeviceBuffer borrow(MemorySegment handle, long byteSize);
+
+  /**
+   * Queues a copy of all of {@code source} to the start of {@code destination}. The buffers may be
+   * of any device; where no driver can copy between them, the bytes pass through the host and the
+   * call waits for the copy.
+   *
+   * @throws IndexOutOfBoundsException if the destination is smaller than the source
+   * @throws IllegalArgumentException if the two overlap or the destination is read-only
+   */
+  void copy(DeviceBuffer source, DeviceBuffer destination);
+
+  /**
+   * Copies all of a heap, native or mapped segment to the start of {@code destination}, in stream
+   * order. The segment is free to change or close when the call returns, though the bytes may still
+   * be on their way.
+   *
+   * @throws IndexOutOfBoundsException if the destination is smaller than the source
+   */
+  void copy(MemorySegment source, DeviceBuffer destination);
+
+  /**
+   * Copies all of {@code source} to the start of a heap, native or mapped segment, in stream order,
+   * and waits for the bytes to arrive.
+   *
+   * @throws IndexOutOfBoundsException if the destination is smaller than the source
+   */
+  void copy(DeviceBuffer source, MemorySegment destination);
+
+  /** Queues setting every byte of a buffer in this stream's context. */
+  void fill(DeviceBuffer buffer, byte value);
+
+  /**
+   * Queues a kernel. Each argument is a {@link DeviceBuffer} for a pointer, a boxed primitive of
+   * exactly the parameter's size for a number, or a {@link MemorySegment} holding the bytes of a
+   * struct or vector passed by value. An empty grid runs nothing.
+   *
+   * @throws IllegalArgumentException if the arguments do not fit the kernel's parameters, if the
+   *     kernel or a buffer is of another context, or if the grid exceeds a limit of the device
+   */
+  void launch(Kernel kernel, Grid grid, Object... arguments);
+
+  /** Queues a prepared launch with its current arguments, allocating nothing. */
+  void launch(Launch launch);
+
+  /**
+   * Queues a recording's operations in order, allocating nothing.
+   *
+   * @throws IllegalStateException if it, or a buffer or program that it names, is closed
+   */
+  void replay(Recording recording);
+
+  /**
+   * Marks the work queued so far, and makes sure that the driver starts on it. An event holds
+   * driver resources past its completion, and so needs closing, only on a {@link
+   * StreamOption#TIMING} stream.
+   */
+  DeviceEvent recordEvent();
+
+  /**
+   * Makes later work on this stream wait for an event of any stream. Where the driver cannot order
+   * the two streams, the caller waits instead.
+   */
+  void waitFor(DeviceEvent event);
+
+  /** Waits for all the work queued so far, native code's included. An interrupt stays pending. */
+  void synchronize();
+
+  /**
+   * Waits for all the work queued so far, for a limited time.
+   *
+   * @return whether the work completed
+   * @throws InterruptedException if the thread is interrupted; the work goes on
+   */
+  boolean synchronize(Duration timeout) throws InterruptedException;
+
+  /**
+   * Waits for the stream and gives its cached memory to the device. An adopted stream is left
+   * working for its owner. Does nothing a second time.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,43 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreLaunch;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A kernel with its grid and arguments, checked and ready for {@link DeviceStream#launch(Launch)}.
+ * It owns nothing and needs no closing.
+ *
+ * <p>The setters allocate nothing and do not affect launches already queued. Each takes the
+ * argument's position from 0, returns this launch, and throws {@link IllegalArgumentException},
+ * changing nothing, if the value does not fit the parameter.
+ *
+ * <p><b>Not thread-safe:</b> give each thread its own.
+ */
+public sealed interface Launch permits CoreLaunch {
+  /** Replaces the grid. */
+  Launch setGrid(Grid grid);
+
+  /** Sets a pointer argument. */
+  Launch setBuffer(int index, DeviceBuffer buffer);
+
+  /** Sets an 8-bit integer argument. */
+  Launch setByte(int index, byte value);
+
+  /** Sets a 16-bit integer argument. */
+  Launch setShort(int index, short value);
+
+  /** Sets a 32-bit integer argument. */
+  Launch setInt(int index, int value);
+
+  /** Sets a 64-bit integer argument. */
+  Launch setLong(int index, long value);
+
+  /** Sets a {@code float} argument. */
+  Launch setFloat(int index, float value);
+
+  /** Sets a {@code double} argument. */
+  Launch setDouble(int index, double value);
+
+  /** Sets a struct or vector argument to a copy of these bytes. */
+  Launch setStruct(int index, MemorySegment bytes);
+}

@@ -1,0 +1,16 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreRecording;
+
+/**
+ * A sequence of launches, copies and fills, checked once and queued many times with {@link
+ * DeviceStream#replay}. It is a CUDA or HIP graph where the driver has them.
+ *
+ * <p>It does not keep its buffers and programs open: replaying after one is closed throws {@link
+ * IllegalStateException}. Safe from any thread.
+ */
+public sealed interface Recording extends AutoCloseable permits CoreRecording {
+  /** Gives the recording up. Replays already queued still run. Does nothing a second time. */
+  @Override
+  void close();
+}

@@ -1,0 +1,37 @@
+package dev.gamboa.device;
+
+import dev.gamboa.internal.core.CoreSharedBuffer;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Memory that both the host and a device can use. Safe from any thread.
+ *
+ * <p>The two take turns. The buffer passes to the device when an operation or {@link #usedOn} names
+ * it, and returns to the host once {@code synchronize}, {@code use} or a later event has completed
+ * on every stream using it. In between, leave the {@link #segment} alone.
+ */
+public sealed interface SharedBuffer extends DeviceBuffer permits CoreSharedBuffer {
+  /**
+   * Returns the host's view. For an allocated buffer it is accessible from any thread and throws
+   * after {@link #close}; for a registered one it is the caller's own segment.
+   */
+  MemorySegment segment();
+
+  /**
+   * Returns whether the device works on the very bytes of the segment. If not, the driver keeps or
+   * moves a copy, as for managed memory or on a discrete OpenCL card.
+   */
+  boolean isZeroCopy();
+
+  @Override
+  SharedBuffer slice(long offset, long length);
+
+  /**
+   * {@inheritDoc}
+   *
+   * @throws IllegalStateException if another thread has passed an allocated buffer's segment to a
+   *     native call or channel that has not returned; the buffer stays open
+   */
+  @Override
+  void close();
+}

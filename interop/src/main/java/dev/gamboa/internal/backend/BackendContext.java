@@ -1,0 +1,81 @@
+package dev.gamboa.internal.backend;
+
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Source;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A device in one context. Safe from any thread; any call may block. */
+public interface BackendContext {
+  /**
+   * How a runtime's memory behaves.
+   *
+   * @param pointers handles are addresses, so any offset can be added to one
+   * @param copiesNative {@link BackendStream#write} and {@code read} take any native memory
+   * @param copiesHeap they take heap segments too, as critical calls that hold up safepoints
+   * @param mapsShared shared memory has to be handed between host and device
+   */
+  record Traits(boolean pointers, boolean copiesNative, boolean copiesHeap, boolean mapsShared) {}
+
+  Traits traits();
+
+  /** Returns OpenMP's platform property, where the runtime has one. */
+  default MemorySegment platformHandle() {
+    return MemorySegment.NULL;
+  }
+
+  /** Returns OpenMP's device property; a device number is the address. */
+  MemorySegment deviceHandle(ForeignRuntime runtime);
+
+  MemorySegment contextHandle();
+
+  /** Returns whether this context's streams can copy the memory of another. */
+  default boolean reaches(BackendContext other) {
+    return other == this;
+  }
+
+  /** Creates a stream that offers the handle of {@code runtime}, or null for the default. */
+  BackendStream newStream(@Nullable ForeignRuntime runtime, boolean timing);
+
+  /** Wraps someone else's stream. Releasing the result leaves that stream working. */
+  BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream);
+
+  BackendMemory allocate(long byteSize);
+
+  /** Allocates zeroed host memory that kernels can use. */
+  BackendMemory allocateShared(long byteSize);
+
+  /** Allocates zeroed memory that the driver migrates. */
+  default BackendMemory allocateManaged(long byteSize) {
+    return allocateShared(byteSize);
+  }
+
+  /** Allocates host memory for {@link BackendStream#upload} and {@code download}. */
+  default BackendMemory allocateStaging(long byteSize) {
+    return allocateShared(byteSize);
+  }
+
+  /** Shares a native segment of global scope, for reading only if the segment is read-only. */
+  BackendMemory register(MemorySegment segment);
+
+  /** Wraps someone else's memory. Releasing the result does nothing. */
+  BackendMemory borrow(MemorySegment handle, long byteSize);
+
+  /** Compiles source. Portable text has been checked, and has only the prefixed qualifiers. */
+  BackendProgram compile(Source.Language language, String text, List<String> options);
+
+  BackendProgram load(byte[] binary);
+
+  /** Captures what is queued on a stream given to {@code operations}; null without graphs. */
+  default @Nullable BackendGraph buildGraph(Consumer<BackendStream> operations) {
+    return null;
+  }
+
+  /** Waits for every stream of the context, for work whose own stream is out of reach. */
+  default void synchronize() {}
+
+  /** Gives up what was taken to wrap a foreign context. */
+  default void release() {}
+}

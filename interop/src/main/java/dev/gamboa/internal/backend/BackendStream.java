@@ -1,0 +1,88 @@
+package dev.gamboa.internal.backend;
+
+import dev.gamboa.device.ForeignRuntime;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * An in-order queue. The core calls it under the stream's lock, but for {@link #synchronize}, so an
+ * implementation can reuse scratch memory. Operations allocate nothing on the heap.
+ */
+public interface BackendStream {
+  MemorySegment handle();
+
+  /** Returns whether {@link #handle} is a stream of that runtime, which the device offers. */
+  default boolean offers(ForeignRuntime runtime) {
+    return true;
+  }
+
+  /** Returns whether {@link #waitFor} takes the events of another stream. */
+  boolean canFollow(BackendStream other);
+
+  /** Queues a copy between memory of any contexts that this one {@code reaches}. */
+  void copy(
+      BackendMemory source, long sourceOffset, BackendMemory target, long targetOffset, long bytes);
+
+  /** Queues a copy from the start of staging memory. */
+  default void upload(BackendMemory staging, BackendMemory target, long targetOffset, long bytes) {
+    copy(staging, 0, target, targetOffset, bytes);
+  }
+
+  /** Queues a copy to the start of staging memory. */
+  default void download(
+      BackendMemory source, long sourceOffset, BackendMemory staging, long bytes) {
+    copy(source, sourceOffset, staging, 0, bytes);
+  }
+
+  /** Copies from a segment and waits for it. Only where the traits say so. */
+  default void write(
+      MemorySegment source,
+      long sourceOffset,
+      BackendMemory target,
+      long targetOffset,
+      long bytes) {
+    throw new UnsupportedOperationException("write");
+  }
+
+  /** Copies to a segment and waits for it. Only where the traits say so. */
+  default void read(
+      BackendMemory source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes) {
+    throw new UnsupportedOperationException("read");
+  }
+
+  void fill(BackendMemory target, long offset, long bytes, byte value);
+
+  /** Queues a kernel. The call's contents may change as soon as this returns. */
+  void launch(BackendKernel kernel, KernelCall call);
+
+  /** Queues the handover of shared memory that the host has. Only where it is mapped. */
+  default void takeFromHost(BackendMemory memory) {
+    throw new UnsupportedOperationException("takeFromHost");
+  }
+
+  /** Orders this stream after the latest {@link #takeFromHost} of that memory on another. */
+  default void followHandover(BackendMemory memory) {
+    throw new UnsupportedOperationException("followHandover");
+  }
+
+  /** Creates an event for {@link #record}, with times if this is a timing stream. */
+  BackendEvent newEvent();
+
+  /** Sets a new or completed event to the work queued so far, and has the driver start on that. */
+  void record(BackendEvent event);
+
+  void waitFor(BackendEvent event);
+
+  /** Waits for the work queued so far. Called with no lock, from any thread. */
+  void synchronize();
+
+  /** Returns whether native code is capturing this stream into a graph. */
+  default boolean isCapturing() {
+    return false;
+  }
+
+  void release();
+}

@@ -1,0 +1,113 @@
+package dev.gamboa.internal.backend;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A launch as drivers take it: a shape, and each argument's bytes in native memory. It is rewritten
+ * in place, so that a launch allocates nothing. Not thread-safe.
+ */
+public final class KernelCall {
+  /** Holds any number, and is as aligned as a four-lane vector. */
+  private static final int SLOT_BYTES = 16;
+
+  private final Arena arena = Arena.ofAuto();
+  private final long[] groupCounts = new long[3];
+  private final int[] groupExtents = new int[3];
+  private int dimensions;
+  private int sharedMemoryBytes;
+  private MemorySegment table = MemorySegment.NULL;
+  private MemorySegment[] slots = {};
+  private int[] sizes = {};
+
+  public int dimensions() {
+    return dimensions;
+  }
+
+  public long groupCount(int axis) {
+    return groupCounts[axis];
+  }
+
+  public int groupExtent(int axis) {
+    return groupExtents[axis];
+  }
+
+  public boolean isEmpty() {
+    return groupCounts[0] == 0 || groupCounts[1] == 0 || groupCounts[2] == 0;
+  }
+
+  public int sharedMemoryBytes() {
+    return sharedMemoryBytes;
+  }
+
+  /** Returns the {@code void **} that points at each parameter's bytes. */
+  public MemorySegment table() {
+    return table;
+  }
+
+  /** Returns memory that starts with a parameter's bytes. */
+  public MemorySegment value(int parameter) {
+    return slots[parameter];
+  }
+
+  public int size(int parameter) {
+    return sizes[parameter];
+  }
+
+  public void setShape(int dimensions, int sharedMemoryBytes) {
+    this.dimensions = dimensions;
+    this.sharedMemoryBytes = sharedMemoryBytes;
+  }
+
+  public void setAxis(int axis, long groupCount, int groupExtent) {
+    groupCounts[axis] = groupCount;
+    groupExtents[axis] = groupExtent;
+  }
+
+  /** Makes room for this many parameters, losing the values if it has to grow. */
+  public void reserve(int parameters) {
+    if (parameters > slots.length) {
+      MemorySegment values = arena.allocate((long) parameters * SLOT_BYTES, SLOT_BYTES);
+      table = arena.allocate(ADDRESS, parameters);
+      slots = new MemorySegment[parameters];
+      sizes = new int[parameters];
+      for (int i = 0; i < parameters; i++) {
+        useSlot(i, values.asSlice((long) i * SLOT_BYTES, SLOT_BYTES));
+      }
+    }
+  }
+
+  /** Sets a value of up to 8 bytes. Every supported platform is little-endian. */
+  public void setBits(int parameter, long bits, int size) {
+    slots[parameter].set(JAVA_LONG, 0, bits);
+    sizes[parameter] = size;
+  }
+
+  public void setBytes(int parameter, MemorySegment bytes) {
+    MemorySegment slot = slots[parameter];
+    if (bytes.byteSize() > slot.byteSize()) {
+      slot = arena.allocate(bytes.byteSize(), SLOT_BYTES);
+    }
+    useSlot(parameter, slot.copyFrom(bytes));
+    sizes[parameter] = (int) bytes.byteSize();
+  }
+
+  /** Takes the shape and values of another call. Room must have been reserved. */
+  public void copyFrom(KernelCall other, int parameters) {
+    setShape(other.dimensions, other.sharedMemoryBytes);
+    for (int axis = 0; axis < 3; axis++) {
+      setAxis(axis, other.groupCounts[axis], other.groupExtents[axis]);
+    }
+    for (int i = 0; i < parameters; i++) {
+      setBytes(i, other.slots[i].asSlice(0, other.sizes[i]));
+    }
+  }
+
+  private void useSlot(int parameter, MemorySegment slot) {
+    slots[parameter] = slot;
+    table.setAtIndex(ADDRESS, parameter, slot);
+  }
+}

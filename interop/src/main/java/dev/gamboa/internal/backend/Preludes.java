@@ -1,0 +1,36 @@
+package dev.gamboa.internal.backend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** The text that goes before portable source to make it mean the same to each compiler. */
+public final class Preludes {
+  private Preludes() {}
+
+  /** Returns portable source as C++ for NVRTC or hiprtc. */
+  public static String forCudaOrHip(String portable) {
+    return join("prelude-cuda.h", portable);
+  }
+
+  /** Returns portable source as OpenCL C. */
+  public static String forOpenCl(String portable) {
+    return join("prelude-opencl.h", portable);
+  }
+
+  private static String join(String prelude, String portable) {
+    String reductions = portable.contains("work_group_reduce_") ? resource("prelude-reduce.h") : "";
+    return resource(prelude) + reductions + "#line 1\n" + portable + "\n";
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(Preludes.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.gamboa.internal.backend;
+
+import java.lang.foreign.MemorySegment;
+
+/** Bulk operations on host memory, in pieces small enough not to hold up a safepoint. */
+public final class Segments {
+  /** The most that is copied between two chances for the JVM to stop this thread. */
+  public static final long SAFEPOINT_BYTES = 1 << 20;
+
+  private Segments() {}
+
+  public static void copy(
+      MemorySegment source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes) {
+    for (long done = 0; done < bytes; done += SAFEPOINT_BYTES) {
+      long length = Math.min(SAFEPOINT_BYTES, bytes - done);
+      MemorySegment.copy(source, sourceOffset + done, target, targetOffset + done, length);
+    }
+  }
+
+  public static void fill(MemorySegment target, long offset, long bytes, byte value) {
+    for (long done = 0; done < bytes; done += SAFEPOINT_BYTES) {
+      target.asSlice(offset + done, Math.min(SAFEPOINT_BYTES, bytes - done)).fill(value);
+    }
+  }
+
+  /** Returns a segment of global scope at an address. */
+  public static MemorySegment at(long address, long byteSize) {
+    return MemorySegment.ofAddress(address).reinterpret(byteSize);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.gamboa.internal.backend;
+
+import dev.gamboa.device.DeviceException;
+import java.util.function.Supplier;
+
+/** Cleans up after a step that failed, without hiding that failure behind the clean-up's own. */
+public final class Undo {
+  private Undo() {}
+
+  public static <T> T onFailure(Supplier<T> step, Runnable undo) {
+    try {
+      return step.get();
+    } catch (RuntimeException | Error e) {
+      try {
+        undo.run();
+      } catch (DeviceException second) {
+        e.addSuppressed(second);
+      }
+      throw e;
+    }
+  }
+
+  public static void ifFails(Runnable step, Runnable undo) {
+    var _ =
+        onFailure(
+            () -> {
+              step.run();
+              return step;
+            },
+            undo);
+  }
+
+  /** Releases a temporary, with one more try. Its failure must not lose the result it served. */
+  public static void quietly(Runnable release) {
+    for (int tries = 0; tries < 2; tries++) {
+      try {
+        release.run();
+        return;
+      } catch (DeviceException e) {
+        // Trying again is all that can be done.
+      }
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.gamboa.internal.backend.cuda;
+
+import static dev.gamboa.internal.backend.cuda.CudaStatus.check;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.cuda.Cuda;
+import dev.gamboa.device.DeviceType;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Vendor;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendDevice;
+import dev.gamboa.internal.backend.CStrings;
+import dev.gamboa.internal.backend.DeviceFacts;
+import dev.gamboa.internal.backend.GridLimits;
+import dev.gamboa.internal.backend.PlatformFacts;
+import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.StreamOrigin;
+import dev.gamboa.internal.backend.Undo;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An NVIDIA GPU. */
+final class CudaDevice implements BackendDevice {
+  /** The runtime API's streams, and HIP's on NVIDIA, are the driver's own. */
+  private static final List<ForeignRuntime> RUNTIMES =
+      List.of(ForeignRuntime.CUDA, ForeignRuntime.CUDA_DRIVER, ForeignRuntime.HIP);
+
+  private static final long STREAM_LEGACY = 1;
+  private static final long STREAM_PER_THREAD = 2;
+
+  /** The {@code CUdevice}. */
+  final int id;
+
+  /** The compute capability as NVRTC numbers it, such as 90. */
+  final int capability;
+
+  private final DeviceFacts facts;
+
+  private record ContextIdentity(long address, long uniqueId) {}
+
+  CudaDevice(int id, PlatformFacts platform) {
+    this.id = id;
+    int major = attribute(Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR());
+    int minor = attribute(Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR());
+    this.capability = 10 * major + minor;
+    long memory = totalMemory();
+    this.facts =
+        new DeviceFacts(
+            platform,
+            DeviceType.GPU,
+            name(),
+            platform.vendorName(),
+            platform.version(),
+            "",
+            major + "." + minor,
+            "",
+            "sm_" + capability,
+            List.of(),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT()),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_CLOCK_RATE()) / 1000,
+            memory,
+            memory,
+            Math.max(
+                attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK()),
+                attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN())),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY()),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_INTEGRATED()) != 0,
+            gridLimits(),
+            1);
+  }
+
+  private GridLimits gridLimits() {
+    return new GridLimits(
+        attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK()),
+        List.of(
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X()),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y()),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z())),
+        List.of(
+            (long) attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X()),
+            (long) attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y()),
+            (long) attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z())),
+        Long.MAX_VALUE);
+  }
+
+  int attribute(int attribute) {
+    MemorySegment cell = Scratch.ofThread();
+    check(Cuda.cuDeviceGetAttribute(cell, attribute, id), "cuDeviceGetAttribute");
+    return cell.get(JAVA_INT, 0);
+  }
+
+  private long totalMemory() {
+    MemorySegment cell = Scratch.ofThread();
+    check(Cuda.cuDeviceTotalMem_v2(cell, id), "cuDeviceTotalMem");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  private String name() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment name = arena.allocate(256);
+      check(Cuda.cuDeviceGetName(name, (int) name.byteSize(), id), "cuDeviceGetName");
+      return CStrings.inBuffer(name);
+    }
+  }
+
+  @Override
+  public DeviceFacts facts() {
+    return facts;
+  }
+
+  @Override
+  public Vendor vendor() {
+    return Vendor.NVIDIA;
+  }
+
+  @Override
+  public List<ForeignRuntime> runtimes() {
+    return RUNTIMES;
+  }
+
+  @Override
+  public BackendContext openPrimary() {
+    return new CudaContext(this, new CudaDriver(this, retainPrimary()));
+  }
+
+  private MemorySegment retainPrimary() {
+    MemorySegment cell = Scratch.ofThread();
+    check(Cuda.cuDevicePrimaryCtxRetain(cell, id), "cuDevicePrimaryCtxRetain");
+    return MemorySegment.ofAddress(cell.get(JAVA_LONG, 0));
+  }
+
+  @Override
+  public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment stream) {
+    if (stream.address() == STREAM_PER_THREAD) {
+      throw new IllegalArgumentException(
+          "The per-thread default stream cannot be adopted: it is another stream on each thread");
+    }
+    if (stream.address() == 0 || stream.address() == STREAM_LEGACY) {
+      return new StreamOrigin.Untold("The legacy default stream");
+    }
+    MemorySegment cell = Scratch.ofThread();
+    check(Cuda.cuStreamGetCtx(stream, cell), "cuStreamGetCtx");
+    MemorySegment context = MemorySegment.ofAddress(cell.get(JAVA_LONG, 0));
+    CudaDriver driver = new CudaDriver(this, context);
+    if (driver.call(CudaDevice::currentDevice) != id) {
+      return null;
+    }
+    return isPrimary(context)
+        ? new StreamOrigin.Primary()
+        : new StreamOrigin.Foreign(identityOf(context), () -> new CudaContext(this, driver));
+  }
+
+  private static int currentDevice(MemorySegment cell) {
+    check(Cuda.cuCtxGetDevice(cell), "cuCtxGetDevice");
+    return cell.get(JAVA_INT, 0);
+  }
+
+  /** Retaining an inactive primary context would create it, at a cost of hundreds of megabytes. */
+  private boolean isPrimary(MemorySegment context) {
+    MemorySegment cell = Scratch.ofThread();
+    check(Cuda.cuDevicePrimaryCtxGetState(id, cell, cell.asSlice(8)), "cuDevicePrimaryCtxGetState");
+    if (cell.get(JAVA_INT, 8) == 0) {
+      return false;
+    }
+    MemorySegment primary = retainPrimary();
+    Undo.quietly(() -> check(Cuda.cuDevicePrimaryCtxRelease_v2(id), "cuDevicePrimaryCtxRelease"));
+    return primary.address() == context.address();
+  }
+
+  /** A destroyed context's address can come back as another's; its id, from CUDA 12, cannot. */
+  private static ContextIdentity identityOf(MemorySegment context) {
+    if (!Cuda.library().hasSymbol("cuCtxGetId")) {
+      return new ContextIdentity(context.address(), 0);
+    }
+    MemorySegment cell = Scratch.ofThread();
+    check(Cuda.cuCtxGetId(context, cell), "cuCtxGetId");
+    return new ContextIdentity(context.address(), cell.get(JAVA_LONG, 0));
+  }
+}

@@ -1,0 +1,257 @@
+package dev.gamboa.internal.backend.cuda;
+
+import static dev.gamboa.internal.backend.cuda.CudaStatus.check;
+import static dev.gamboa.internal.backend.cuda.CudaStatus.checkRelease;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.cuda.Cuda;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.cudalike.Driver;
+import java.lang.foreign.MemorySegment;
+
+/** The CUDA spelling of the calls that it shares with HIP. */
+final class CudaDriver extends Driver {
+  final MemorySegment context;
+  private final CudaDevice device;
+
+  CudaDriver(CudaDevice device, MemorySegment context) {
+    this.device = device;
+    this.context = context;
+  }
+
+  @Override
+  protected int enter(MemorySegment cell) {
+    check(Cuda.cuCtxPushCurrent_v2(context), "cuCtxPushCurrent");
+    return 0;
+  }
+
+  @Override
+  protected void leave(int token, MemorySegment cell) {
+    if (Cuda.cuCtxPopCurrent_v2(cell) != 0) {
+      popIfStillCurrent(cell);
+    }
+  }
+
+  private void popIfStillCurrent(MemorySegment cell) {
+    if (Cuda.cuCtxGetCurrent(cell) == 0 && cell.get(JAVA_LONG, 0) == context.address()) {
+      var _ = Cuda.cuCtxPopCurrent_v2(cell);
+    }
+  }
+
+  @Override
+  protected boolean exchangeCaptureMode(MemorySegment cell) {
+    return Cuda.cuThreadExchangeStreamCaptureMode(cell) == 0;
+  }
+
+  @Override
+  protected boolean isSameRuntime(Driver other) {
+    return other instanceof CudaDriver;
+  }
+
+  @Override
+  protected MemorySegment createStream(MemorySegment cell) {
+    check(Cuda.cuStreamCreate(cell, Cuda.CU_STREAM_NON_BLOCKING()), "cuStreamCreate");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected void destroyStream(MemorySegment stream) {
+    checkRelease(Cuda.cuStreamDestroy_v2(stream), "cuStreamDestroy");
+  }
+
+  @Override
+  protected void synchronizeStream(MemorySegment stream) {
+    check(Cuda.cuStreamSynchronize(stream), "cuStreamSynchronize");
+  }
+
+  @Override
+  protected void synchronizeContext() {
+    check(Cuda.cuCtxSynchronize(), "cuCtxSynchronize");
+  }
+
+  @Override
+  protected boolean isCapturing(MemorySegment stream, MemorySegment cell) {
+    check(Cuda.cuStreamIsCapturing(stream, cell), "cuStreamIsCapturing");
+    return cell.get(JAVA_INT, 0) != Cuda.CU_STREAM_CAPTURE_STATUS_NONE();
+  }
+
+  @Override
+  protected MemorySegment createEvent(boolean timing, MemorySegment cell) {
+    int flags = timing ? Cuda.CU_EVENT_DEFAULT() : Cuda.CU_EVENT_DISABLE_TIMING();
+    check(Cuda.cuEventCreate(cell, flags), "cuEventCreate");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected void destroyEvent(MemorySegment event) {
+    checkRelease(Cuda.cuEventDestroy_v2(event), "cuEventDestroy");
+  }
+
+  @Override
+  protected void recordEvent(MemorySegment event, MemorySegment stream) {
+    check(Cuda.cuEventRecord(event, stream), "cuEventRecord");
+  }
+
+  @Override
+  protected void waitForEvent(MemorySegment stream, MemorySegment event) {
+    check(Cuda.cuStreamWaitEvent(stream, event, 0), "cuStreamWaitEvent");
+  }
+
+  @Override
+  protected boolean queryEvent(MemorySegment event) {
+    int status = Cuda.cuEventQuery(event);
+    if (status == Cuda.CUDA_ERROR_NOT_READY()) {
+      return false;
+    }
+    check(status, "cuEventQuery");
+    return true;
+  }
+
+  @Override
+  protected void synchronizeEvent(MemorySegment event) {
+    check(Cuda.cuEventSynchronize(event), "cuEventSynchronize");
+  }
+
+  @Override
+  protected float elapsedMillis(MemorySegment start, MemorySegment end, MemorySegment cell) {
+    check(
+        CudaFeatures.ELAPSED_TIME_V2
+            ? Cuda.cuEventElapsedTime_v2(cell, start, end)
+            : Cuda.cuEventElapsedTime(cell, start, end),
+        "cuEventElapsedTime");
+    return cell.get(JAVA_FLOAT, 0);
+  }
+
+  @Override
+  protected long allocate(long bytes, MemorySegment cell) {
+    check(Cuda.cuMemAlloc_v2(cell, bytes), "cuMemAlloc");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected long allocateManaged(long bytes, MemorySegment cell) {
+    // Without it, as on Windows, the host faults on managed memory whenever any kernel is running.
+    if (device.attribute(Cuda.CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS()) == 0) {
+      throw new UnavailableException(
+          ForeignRuntime.CUDA,
+          device.facts().name()
+              + " cannot share managed memory with a running host here; use allocateShared");
+    }
+    check(Cuda.cuMemAllocManaged(cell, bytes, Cuda.CU_MEM_ATTACH_GLOBAL()), "cuMemAllocManaged");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected void free(long address) {
+    checkRelease(Cuda.cuMemFree_v2(address), "cuMemFree");
+  }
+
+  @Override
+  protected long allocatePinned(long bytes, MemorySegment cell) {
+    int flags = Cuda.CU_MEMHOSTALLOC_PORTABLE() | Cuda.CU_MEMHOSTALLOC_DEVICEMAP();
+    check(Cuda.cuMemHostAlloc(cell, bytes, flags), "cuMemHostAlloc");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected void freePinned(long address) {
+    checkRelease(Cuda.cuMemFreeHost(MemorySegment.ofAddress(address)), "cuMemFreeHost");
+  }
+
+  @Override
+  protected void register(MemorySegment segment) {
+    int flags = Cuda.CU_MEMHOSTREGISTER_PORTABLE() | Cuda.CU_MEMHOSTREGISTER_DEVICEMAP();
+    // Without support the flag is an error, though a read-only view of writable pages needs none.
+    if (segment.isReadOnly()
+        && device.attribute(Cuda.CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED()) != 0) {
+      flags |= Cuda.CU_MEMHOSTREGISTER_READ_ONLY();
+    }
+    check(Cuda.cuMemHostRegister_v2(segment, segment.byteSize(), flags), "cuMemHostRegister");
+  }
+
+  @Override
+  protected void unregister(long address) {
+    checkRelease(Cuda.cuMemHostUnregister(MemorySegment.ofAddress(address)), "cuMemHostUnregister");
+  }
+
+  @Override
+  protected long deviceAddressOf(long hostAddress, MemorySegment cell) {
+    check(
+        Cuda.cuMemHostGetDevicePointer_v2(cell, MemorySegment.ofAddress(hostAddress), 0),
+        "cuMemHostGetDevicePointer");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected void copy(long target, long source, long bytes, MemorySegment stream) {
+    // Under unified addressing the driver tells the direction and the contexts from the addresses.
+    check(Cuda.cuMemcpyAsync(target, source, bytes, stream), "cuMemcpyAsync");
+  }
+
+  @Override
+  protected void fill(long target, byte value, long bytes, MemorySegment stream) {
+    check(Cuda.cuMemsetD8Async(target, value, bytes, stream), "cuMemsetD8Async");
+  }
+
+  @Override
+  protected void launch(BackendKernel kernel, KernelCall call, MemorySegment stream) {
+    CudaProgram.Function function = (CudaProgram.Function) kernel;
+    function.allowSharedMemory(call.sharedMemoryBytes());
+    check(
+        Cuda.cuLaunchKernel(
+            function.handle,
+            (int) call.groupCount(0),
+            (int) call.groupCount(1),
+            (int) call.groupCount(2),
+            call.groupExtent(0),
+            call.groupExtent(1),
+            call.groupExtent(2),
+            call.sharedMemoryBytes(),
+            stream,
+            call.table(),
+            MemorySegment.NULL),
+        "cuLaunchKernel");
+  }
+
+  @Override
+  protected boolean hasGraphs() {
+    return CudaFeatures.GRAPHS;
+  }
+
+  @Override
+  protected void beginCapture(MemorySegment stream) {
+    check(Cuda.cuStreamBeginCapture_v2(stream, CAPTURE_MODE_RELAXED), "cuStreamBeginCapture");
+  }
+
+  @Override
+  protected MemorySegment endCapture(MemorySegment stream, MemorySegment cell) {
+    check(Cuda.cuStreamEndCapture(stream, cell), "cuStreamEndCapture");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected MemorySegment instantiateGraph(MemorySegment graph, MemorySegment cell) {
+    check(Cuda.cuGraphInstantiateWithFlags(cell, graph, 0), "cuGraphInstantiateWithFlags");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected void destroyGraph(MemorySegment graph) {
+    checkRelease(Cuda.cuGraphDestroy(graph), "cuGraphDestroy");
+  }
+
+  @Override
+  protected void launchGraph(MemorySegment executable, MemorySegment stream) {
+    check(Cuda.cuGraphLaunch(executable, stream), "cuGraphLaunch");
+  }
+
+  @Override
+  protected void destroyExecutable(MemorySegment executable) {
+    checkRelease(Cuda.cuGraphExecDestroy(executable), "cuGraphExecDestroy");
+  }
+}

@@ -1,0 +1,17 @@
+package dev.gamboa.internal.backend.cuda;
+
+import dev.gamboa.bindings.cuda.Cuda;
+
+/** The optional entry points, and the CUDA version that brought each. */
+final class CudaFeatures {
+  /** 11.4. */
+  static final boolean GRAPHS = Cuda.library().hasSymbol("cuGraphInstantiateWithFlags");
+
+  /** 12.4. */
+  static final boolean PARAMETER_INFO = Cuda.library().hasSymbol("cuFuncGetParamInfo");
+
+  /** 12.8. */
+  static final boolean ELAPSED_TIME_V2 = Cuda.library().hasSymbol("cuEventElapsedTime_v2");
+
+  private CudaFeatures() {}
+}

@@ -1,0 +1,170 @@
+package dev.gamboa.internal.backend.cuda;
+
+import static dev.gamboa.internal.backend.cuda.CudaStatus.check;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.cuda.Cuda;
+import dev.gamboa.device.BuildException;
+import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.CStrings;
+import dev.gamboa.internal.backend.KernelFacts;
+import dev.gamboa.internal.backend.Parameter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A CUDA module. */
+record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, CudaImage image)
+    implements BackendProgram {
+  private static final int LOG_BYTES = 16 << 10;
+
+  /** A {@code CUfunction}. */
+  static final class Function implements BackendKernel {
+    final MemorySegment handle;
+    private final KernelFacts facts;
+    private final int mostSharedBytes;
+    private volatile int allowedSharedBytes;
+
+    private Function(MemorySegment handle, KernelFacts facts, int allowed, int most) {
+      this.handle = handle;
+      this.facts = facts;
+      this.allowedSharedBytes = allowed;
+      this.mostSharedBytes = most;
+    }
+
+    @Override
+    public KernelFacts facts() {
+      return facts;
+    }
+
+    /**
+     * Opts in to more than 48 KiB. Going straight to the most keeps racing threads in agreement.
+     */
+    void allowSharedMemory(int bytes) {
+      if (bytes > allowedSharedBytes) {
+        check(
+            Cuda.cuFuncSetAttribute(
+                handle, Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES(), mostSharedBytes),
+            "cuFuncSetAttribute");
+        allowedSharedBytes = mostSharedBytes;
+      }
+    }
+  }
+
+  static CudaProgram load(CudaDevice device, CudaDriver driver, CudaImage image) {
+    try (Arena arena = Arena.ofConfined()) {
+      // The byte after the image is the NUL that PTX needs.
+      MemorySegment bytes = arena.allocate(image.bytes().length + 1L, 16);
+      bytes.copyFrom(MemorySegment.ofArray(image.bytes()));
+      MemorySegment log = arena.allocate(LOG_BYTES);
+      MemorySegment options =
+          arena.allocateFrom(
+              JAVA_INT, Cuda.CU_JIT_ERROR_LOG_BUFFER(), Cuda.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES());
+      MemorySegment values = arena.allocateFrom(JAVA_LONG, log.address(), LOG_BYTES);
+      MemorySegment module = arena.allocate(JAVA_LONG);
+      int status = driver.call(_ -> Cuda.cuModuleLoadDataEx(module, bytes, 2, options, values));
+      if (status != 0) {
+        throw loadFailure(device, status, CStrings.inBuffer(log));
+      }
+      return new CudaProgram(
+          device, driver, MemorySegment.ofAddress(module.get(JAVA_LONG, 0)), image);
+    }
+  }
+
+  private static DeviceException loadFailure(CudaDevice device, int status, String log) {
+    boolean badCode =
+        status == Cuda.CUDA_ERROR_INVALID_IMAGE()
+            || status == Cuda.CUDA_ERROR_NO_BINARY_FOR_GPU()
+            || status == Cuda.CUDA_ERROR_INVALID_PTX()
+            || status == Cuda.CUDA_ERROR_UNSUPPORTED_PTX_VERSION()
+            || status == Cuda.CUDA_ERROR_INVALID_SOURCE()
+            || status == Cuda.CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND()
+            || status == Cuda.CUDA_ERROR_NOT_FOUND();
+    if (!badCode) {
+      return CudaStatus.failure(status, "cuModuleLoadDataEx");
+    }
+    String hint =
+        "The device is %s and its driver has CUDA %s. Code from a newer major version needs a newer driver, or an older NVRTC named by gamboa.nvrtc.library."
+            .formatted(device.facts().architecture(), device.facts().driverVersion());
+    return new BuildException(
+        ForeignRuntime.CUDA,
+        "cuModuleLoadDataEx",
+        status,
+        CudaStatus.name(status),
+        log.isBlank() ? hint : log + "\n" + hint);
+  }
+
+  @Override
+  public @Nullable BackendKernel kernel(String name) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment function = arena.allocate(JAVA_LONG);
+      MemorySegment text = arena.allocateFrom(name);
+      int status = driver.call(_ -> Cuda.cuModuleGetFunction(function, module, text));
+      if (status == Cuda.CUDA_ERROR_NOT_FOUND()) {
+        return null;
+      }
+      check(status, "cuModuleGetFunction");
+      return driver.call(
+          cell -> describe(name, MemorySegment.ofAddress(function.get(JAVA_LONG, 0)), cell));
+    }
+  }
+
+  private Function describe(String name, MemorySegment function, MemorySegment cell) {
+    int fixed = attribute(function, Cuda.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES(), cell);
+    int threads = attribute(function, Cuda.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK(), cell);
+    return new Function(
+        function,
+        new KernelFacts(parameters(name, function, cell), threads, List.of(), fixed),
+        attribute(function, Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES(), cell),
+        (int) device.facts().localMemoryBytes() - fixed);
+  }
+
+  private static int attribute(MemorySegment function, int attribute, MemorySegment cell) {
+    check(Cuda.cuFuncGetAttribute(cell, attribute, function), "cuFuncGetAttribute");
+    return cell.get(JAVA_INT, 0);
+  }
+
+  private List<Parameter> parameters(String name, MemorySegment function, MemorySegment cell) {
+    List<Parameter> inImage = image.kernels().get(name);
+    if (inImage != null && (image.typed() || !CudaFeatures.PARAMETER_INFO)) {
+      return inImage;
+    }
+    if (!CudaFeatures.PARAMETER_INFO) {
+      throw new UnavailableException(
+          ForeignRuntime.CUDA,
+          "Checking the arguments of %s in this binary needs CUDA 12.4, and the driver has %s; load its PTX instead"
+              .formatted(name, device.facts().driverVersion()));
+    }
+    List<Parameter> parameters = new ArrayList<>();
+    while (true) {
+      int status = Cuda.cuFuncGetParamInfo(function, parameters.size(), cell.asSlice(8), cell);
+      if (status == Cuda.CUDA_ERROR_INVALID_VALUE()) {
+        return parameters;
+      }
+      check(status, "cuFuncGetParamInfo");
+      parameters.add(Parameter.ofSize((int) cell.get(JAVA_LONG, 0)));
+    }
+  }
+
+  @Override
+  public List<String> kernelNames() {
+    return List.copyOf(image.kernels().keySet());
+  }
+
+  @Override
+  public byte[] binary() {
+    return image.bytes().clone();
+  }
+
+  @Override
+  public void release() {
+    driver.run(() -> CudaStatus.checkRelease(Cuda.cuModuleUnload(module), "cuModuleUnload"));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.gamboa.internal.backend.cuda;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
+import dev.gamboa.bindings.cuda.Cuda;
+import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.device.DeviceOutOfMemoryException;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.backend.CStrings;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a {@code CUresult} into an exception. */
+final class CudaStatus {
+  private CudaStatus() {}
+
+  static void check(int status, String call) {
+    if (status != 0) {
+      throw failure(status, call);
+    }
+  }
+
+  /** Checks a release, which has nothing left to do once the driver is shutting down. */
+  static void checkRelease(int status, String call) {
+    if (status != Cuda.CUDA_ERROR_DEINITIALIZED()) {
+      check(status, call);
+    }
+  }
+
+  static DeviceException failure(int status, String call) {
+    String name = name(status);
+    ForeignRuntime cuda = ForeignRuntime.CUDA;
+    if (status == Cuda.CUDA_ERROR_OUT_OF_MEMORY()) {
+      return new DeviceOutOfMemoryException(cuda, call, status, name, "");
+    }
+    if (isSticky(status)) {
+      return new DeviceLostException(
+          cuda,
+          call,
+          status,
+          name,
+          "earlier work may be the cause; the context cannot be used again");
+    }
+    String missing = whatIsMissing(status);
+    return missing == null
+        ? new DeviceException(cuda, call, status, name, "")
+        : new UnavailableException(cuda, call, status, name, missing);
+  }
+
+  private static boolean isSticky(int status) {
+    return status == Cuda.CUDA_ERROR_CONTAINED()
+        || status == Cuda.CUDA_ERROR_ILLEGAL_ADDRESS()
+        || status == Cuda.CUDA_ERROR_LAUNCH_TIMEOUT()
+        || status == Cuda.CUDA_ERROR_ASSERT()
+        || (status >= Cuda.CUDA_ERROR_HARDWARE_STACK_ERROR()
+            && status <= Cuda.CUDA_ERROR_LAUNCH_FAILED())
+        || status == Cuda.CUDA_ERROR_TENSOR_MEMORY_LEAK()
+        || status == Cuda.CUDA_ERROR_MPS_CLIENT_TERMINATED()
+        || status == Cuda.CUDA_ERROR_EXTERNAL_DEVICE();
+  }
+
+  private static @Nullable String whatIsMissing(int status) {
+    if (status == Cuda.CUDA_ERROR_STUB_LIBRARY()) {
+      return "this libcuda is the toolkit's stub for linking; install the NVIDIA driver";
+    } else if (status == Cuda.CUDA_ERROR_NO_DEVICE()) {
+      return "no NVIDIA GPU is visible";
+    } else if (status == Cuda.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH()
+        || status == Cuda.CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE()) {
+      return "libcuda and the kernel module are of different versions; reboot, or reinstall the driver";
+    }
+    return status == Cuda.CUDA_ERROR_NOT_SUPPORTED() ? "" : null;
+  }
+
+  static String name(int status) {
+    // The stub fails cuGetErrorName too.
+    if (status == Cuda.CUDA_ERROR_STUB_LIBRARY()) {
+      return "CUDA_ERROR_STUB_LIBRARY";
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocate(ADDRESS);
+      return Cuda.cuGetErrorName(status, text) == 0
+          ? CStrings.read(text.get(ADDRESS, 0), "unknown CUresult")
+          : "unknown CUresult";
+    }
+  }
+}

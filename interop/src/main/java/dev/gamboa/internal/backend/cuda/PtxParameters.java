@@ -1,0 +1,57 @@
+package dev.gamboa.internal.backend.cuda;
+
+import dev.gamboa.internal.backend.Parameter;
+import dev.gamboa.internal.backend.Parameter.Kind;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** Reads kernel parameters from PTX. */
+final class PtxParameters {
+  private static final Pattern COMMENT = Pattern.compile("//[^\\n]*|/\\*.*?\\*/", Pattern.DOTALL);
+  private static final Pattern ENTRY =
+      Pattern.compile("\\.entry\\s+([\\w$%]+)\\s*(?:\\(([^)]*)\\))?");
+  private static final Pattern TYPE = Pattern.compile("\\.([bfsu])(8|16|32|64|128)\\b");
+  private static final Pattern LENGTH = Pattern.compile("\\[\\s*(\\d{1,6})\\s*]");
+
+  private PtxParameters() {}
+
+  static Map<String, List<Parameter>> of(String ptx) {
+    Map<String, List<Parameter>> kernels = new LinkedHashMap<>();
+    Matcher entry = ENTRY.matcher(COMMENT.matcher(ptx).replaceAll(" "));
+    while (entry.find()) {
+      List<Parameter> parameters = new ArrayList<>();
+      for (String declaration : StringUtils.split(StringUtils.trimToEmpty(entry.group(2)), ',')) {
+        parameters.add(parameter(declaration));
+      }
+      kernels.put(entry.group(1), parameters);
+    }
+    return kernels;
+  }
+
+  private static Parameter parameter(String declaration) {
+    Matcher type = TYPE.matcher(declaration);
+    if (!type.find()) {
+      return new Parameter(Kind.UNSUPPORTED, 0, StringUtils.normalizeSpace(declaration));
+    }
+    int size = Integer.parseInt(type.group(2)) / Byte.SIZE;
+    Matcher length = LENGTH.matcher(declaration);
+    if (length.find()) {
+      size *= Integer.parseInt(length.group(1));
+      return new Parameter(Kind.STRUCT, size, "a struct of " + size + " bytes");
+    }
+    Kind kind =
+        declaration.contains(".ptr")
+            ? Kind.POINTER
+            : switch (type.group(1)) {
+              case "f" -> size >= Float.BYTES ? Kind.FLOATING : Kind.VALUE;
+              case "b" -> size == Long.BYTES ? Kind.UNKNOWN : Kind.VALUE;
+              default -> size == Long.BYTES ? Kind.WORD : Kind.INTEGER;
+            };
+    return new Parameter(kind, size, type.group());
+  }
+}

@@ -1,0 +1,151 @@
+package dev.gamboa.internal.backend.cudalike;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Scratch;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+
+/**
+ * The calls that CUDA and HIP both have, for one context. Each method is one driver call with its
+ * status checked, and all but the first four need that context {@linkplain #enter entered}.
+ *
+ * <p>A {@code cell} is 8 bytes of scratch memory for an out-parameter.
+ */
+public abstract class Driver {
+  /** Both vendors number the stream capture modes alike. */
+  protected static final int CAPTURE_MODE_RELAXED = 2;
+
+  private static final int MODE_UNCHANGED = -1;
+
+  /** Makes the context current, and returns what {@link #leave} needs to undo that. */
+  protected abstract int enter(MemorySegment cell);
+
+  /**
+   * Restores the thread's context. It does not throw, since the call before it has taken effect.
+   */
+  protected abstract void leave(int token, MemorySegment cell);
+
+  /** Swaps the thread's capture mode with the one in the cell, and returns whether it could. */
+  protected abstract boolean exchangeCaptureMode(MemorySegment cell);
+
+  /** Returns whether streams of this driver can wait for events, and copy memory, of another. */
+  protected abstract boolean isSameRuntime(Driver other);
+
+  /** Creates a stream that does not order itself against the default stream. */
+  protected abstract MemorySegment createStream(MemorySegment cell);
+
+  protected abstract void destroyStream(MemorySegment stream);
+
+  protected abstract void synchronizeStream(MemorySegment stream);
+
+  protected abstract void synchronizeContext();
+
+  protected abstract boolean isCapturing(MemorySegment stream, MemorySegment cell);
+
+  protected abstract MemorySegment createEvent(boolean timing, MemorySegment cell);
+
+  protected abstract void destroyEvent(MemorySegment event);
+
+  protected abstract void recordEvent(MemorySegment event, MemorySegment stream);
+
+  protected abstract void waitForEvent(MemorySegment stream, MemorySegment event);
+
+  protected abstract boolean queryEvent(MemorySegment event);
+
+  protected abstract void synchronizeEvent(MemorySegment event);
+
+  protected abstract float elapsedMillis(
+      MemorySegment start, MemorySegment end, MemorySegment cell);
+
+  protected abstract long allocate(long bytes, MemorySegment cell);
+
+  protected abstract long allocateManaged(long bytes, MemorySegment cell);
+
+  protected abstract void free(long address);
+
+  /** Allocates pinned memory that every context can use and kernels can reach. */
+  protected abstract long allocatePinned(long bytes, MemorySegment cell);
+
+  protected abstract void freePinned(long address);
+
+  protected abstract void register(MemorySegment segment);
+
+  protected abstract void unregister(long address);
+
+  protected abstract long deviceAddressOf(long hostAddress, MemorySegment cell);
+
+  protected abstract void copy(long target, long source, long bytes, MemorySegment stream);
+
+  protected abstract void fill(long target, byte value, long bytes, MemorySegment stream);
+
+  protected abstract void launch(BackendKernel kernel, KernelCall call, MemorySegment stream);
+
+  /** Returns whether the driver has the graph calls below. */
+  protected abstract boolean hasGraphs();
+
+  /** Starts a capture in relaxed mode, which forbids nothing on any thread. */
+  protected abstract void beginCapture(MemorySegment stream);
+
+  protected abstract MemorySegment endCapture(MemorySegment stream, MemorySegment cell);
+
+  protected abstract MemorySegment instantiateGraph(MemorySegment graph, MemorySegment cell);
+
+  protected abstract void destroyGraph(MemorySegment graph);
+
+  protected abstract void launchGraph(MemorySegment executable, MemorySegment stream);
+
+  protected abstract void destroyExecutable(MemorySegment executable);
+
+  /**
+   * Enters the context for a call that allocates or waits. While any thread captures in global
+   * mode, such a call would ruin that capture unless this thread's mode is relaxed.
+   */
+  final long enterRelaxed(MemorySegment cell) {
+    int token = enter(cell);
+    cell.set(JAVA_INT, 0, CAPTURE_MODE_RELAXED);
+    int mode = exchangeOrRetry(cell) ? cell.get(JAVA_INT, 0) : MODE_UNCHANGED;
+    return (long) mode << Integer.SIZE | Integer.toUnsignedLong(token);
+  }
+
+  final void leaveRelaxed(long state, MemorySegment cell) {
+    int mode = (int) (state >> Integer.SIZE);
+    if (mode != MODE_UNCHANGED) {
+      cell.set(JAVA_INT, 0, mode);
+      exchangeOrRetry(cell);
+    }
+    leave((int) state, cell);
+  }
+
+  private boolean exchangeOrRetry(MemorySegment cell) {
+    return exchangeCaptureMode(cell) || exchangeCaptureMode(cell);
+  }
+
+  /** Makes calls off the hot paths, in the context. They must not lock, log or park. */
+  public final <T> T call(Function<MemorySegment, T> calls) {
+    MemorySegment cell = Scratch.ofThread();
+    long state = enterRelaxed(cell);
+    try {
+      return calls.apply(cell);
+    } finally {
+      leaveRelaxed(state, cell);
+    }
+  }
+
+  public final void run(Runnable calls) {
+    var _ =
+        call(
+            cell -> {
+              calls.run();
+              return cell;
+            });
+  }
+
+  /** Reads the handle that a call left in a cell. */
+  protected static MemorySegment handleIn(MemorySegment cell) {
+    return MemorySegment.ofAddress(cell.get(JAVA_LONG, 0));
+  }
+}

@@ -1,0 +1,41 @@
+package dev.gamboa.internal.backend.cudalike;
+
+import dev.gamboa.internal.backend.BackendEvent;
+import dev.gamboa.internal.backend.Scratch;
+import java.lang.foreign.MemorySegment;
+
+/** A CUDA or HIP event. */
+record DriverEvent(Driver driver, MemorySegment handle) implements BackendEvent {
+  @Override
+  public boolean isDone() {
+    MemorySegment cell = Scratch.ofThread();
+    long state = driver.enterRelaxed(cell);
+    try {
+      return driver.queryEvent(handle);
+    } finally {
+      driver.leaveRelaxed(state, cell);
+    }
+  }
+
+  @Override
+  public void await() {
+    MemorySegment cell = Scratch.ofThread();
+    long state = driver.enterRelaxed(cell);
+    try {
+      driver.synchronizeEvent(handle);
+    } finally {
+      driver.leaveRelaxed(state, cell);
+    }
+  }
+
+  @Override
+  public long nanosSince(BackendEvent start) {
+    MemorySegment first = ((DriverEvent) start).handle;
+    return Math.round(1e6 * driver.call(cell -> driver.elapsedMillis(first, handle, cell)));
+  }
+
+  @Override
+  public void release() {
+    driver.run(() -> driver.destroyEvent(handle));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.gamboa.internal.backend.host;
+
+import dev.gamboa.internal.backend.BackendEvent;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Segments;
+import java.lang.foreign.MemorySegment;
+
+/** A stream whose every operation is complete when it returns. */
+final class HostStream implements BackendStream {
+  private static final class Event implements BackendEvent {
+    private long nanoTime;
+
+    @Override
+    public boolean isDone() {
+      return true;
+    }
+
+    @Override
+    public void await() {}
+
+    @Override
+    public long nanosSince(BackendEvent start) {
+      return nanoTime - ((Event) start).nanoTime;
+    }
+
+    @Override
+    public void release() {}
+  }
+
+  @Override
+  public MemorySegment handle() {
+    return MemorySegment.NULL;
+  }
+
+  @Override
+  public boolean canFollow(BackendStream other) {
+    return other instanceof HostStream;
+  }
+
+  @Override
+  public void copy(
+      BackendMemory source,
+      long sourceOffset,
+      BackendMemory target,
+      long targetOffset,
+      long bytes) {
+    Segments.copy(source.host(), sourceOffset, target.host(), targetOffset, bytes);
+  }
+
+  @Override
+  public void write(
+      MemorySegment source,
+      long sourceOffset,
+      BackendMemory target,
+      long targetOffset,
+      long bytes) {
+    Segments.copy(source, sourceOffset, target.host(), targetOffset, bytes);
+  }
+
+  @Override
+  public void read(
+      BackendMemory source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes) {
+    Segments.copy(source.host(), sourceOffset, target, targetOffset, bytes);
+  }
+
+  @Override
+  public void fill(BackendMemory target, long offset, long bytes, byte value) {
+    Segments.fill(target.host(), offset, bytes, value);
+  }
+
+  @Override
+  public void launch(BackendKernel kernel, KernelCall call) {
+    throw HostContext.noKernels();
+  }
+
+  @Override
+  public BackendEvent newEvent() {
+    return new Event();
+  }
+
+  @Override
+  public void record(BackendEvent event) {
+    ((Event) event).nanoTime = System.nanoTime();
+  }
+
+  @Override
+  public void waitFor(BackendEvent event) {}
+
+  @Override
+  public void synchronize() {}
+
+  @Override
+  public void release() {}
+}

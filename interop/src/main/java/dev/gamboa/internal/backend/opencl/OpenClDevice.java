@@ -1,0 +1,166 @@
+package dev.gamboa.internal.backend.opencl;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.device.DeviceType;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Vendor;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendDevice;
+import dev.gamboa.internal.backend.DeviceFacts;
+import dev.gamboa.internal.backend.GridLimits;
+import dev.gamboa.internal.backend.PlatformFacts;
+import dev.gamboa.internal.backend.StreamOrigin;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+
+/** A device of one OpenCL platform. */
+final class OpenClDevice implements BackendDevice {
+  private static final List<ForeignRuntime> RUNTIMES = List.of(ForeignRuntime.OPENCL);
+
+  final MemorySegment platform;
+  final SignalGuard guard;
+  private final MemorySegment id;
+  private final DeviceFacts facts;
+  private volatile MemorySegment primary = MemorySegment.NULL;
+
+  /** A context may hold several devices, and each is a device of its own to the core. */
+  private record ContextIdentity(long context, long device) {}
+
+  OpenClDevice(
+      MemorySegment platform, MemorySegment id, PlatformFacts platformFacts, SignalGuard guard) {
+    this.platform = platform;
+    this.id = id;
+    this.guard = guard;
+    Info info = Info.ofDevice(id);
+    this.facts =
+        new DeviceFacts(
+            platformFacts,
+            type(info.int64(OpenCl.CL_DEVICE_TYPE())),
+            info.text(OpenCl.CL_DEVICE_NAME()),
+            info.text(OpenCl.CL_DEVICE_VENDOR()),
+            info.text(OpenCl.CL_DRIVER_VERSION()),
+            info.text(OpenCl.CL_DEVICE_PROFILE()),
+            info.text(OpenCl.CL_DEVICE_VERSION()),
+            info.text(OpenCl.CL_DEVICE_OPENCL_C_VERSION()),
+            "",
+            info.words(OpenCl.CL_DEVICE_EXTENSIONS()),
+            info.int32(OpenCl.CL_DEVICE_MAX_COMPUTE_UNITS()),
+            info.int32(OpenCl.CL_DEVICE_MAX_CLOCK_FREQUENCY()),
+            info.int64(OpenCl.CL_DEVICE_GLOBAL_MEM_SIZE()),
+            info.int64(OpenCl.CL_DEVICE_MAX_MEM_ALLOC_SIZE()),
+            info.int64(OpenCl.CL_DEVICE_LOCAL_MEM_SIZE()),
+            info.int64(OpenCl.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE()),
+            info.int32(OpenCl.CL_DEVICE_HOST_UNIFIED_MEMORY()) != 0,
+            gridLimits(info),
+            Math.max(1, info.int32(OpenCl.CL_DEVICE_MEM_BASE_ADDR_ALIGN()) / Byte.SIZE));
+  }
+
+  /** A simulator claims every type, and must not be taken for a GPU. */
+  private static DeviceType type(long bits) {
+    if ((bits & OpenCl.CL_DEVICE_TYPE_CPU()) != 0) {
+      return DeviceType.CPU;
+    }
+    return (bits & OpenCl.CL_DEVICE_TYPE_GPU()) != 0 ? DeviceType.GPU : DeviceType.ACCELERATOR;
+  }
+
+  private static GridLimits gridLimits(Info info) {
+    long[] sizes = Arrays.copyOf(info.int64s(OpenCl.CL_DEVICE_MAX_WORK_ITEM_SIZES()), 3);
+    long workItems =
+        info.int32(OpenCl.CL_DEVICE_ADDRESS_BITS()) == Integer.SIZE ? 0xFFFF_FFFFL : Long.MAX_VALUE;
+    return new GridLimits(
+        saturated(info.int64(OpenCl.CL_DEVICE_MAX_WORK_GROUP_SIZE())),
+        List.of(saturated(sizes[0]), saturated(sizes[1]), saturated(sizes[2])),
+        List.of(workItems, workItems, workItems),
+        workItems);
+  }
+
+  static int saturated(long size) {
+    return Math.clamp(size, 1, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public DeviceFacts facts() {
+    return facts;
+  }
+
+  /** The vendor id is no help: PoCL gives its own for every CPU. */
+  @Override
+  public Vendor vendor() {
+    String name = facts.vendorName().toLowerCase(Locale.ROOT);
+    if (name.contains("nvidia")) {
+      return Vendor.NVIDIA;
+    } else if (name.contains("advanced micro devices") || name.contains("amd")) {
+      return Vendor.AMD;
+    } else if (name.contains("intel")) {
+      return Vendor.INTEL;
+    } else if (name.startsWith("texas instruments")) {
+      return Vendor.TI;
+    }
+    return name.startsWith("arm")
+        ? Vendor.ARM
+        : name.startsWith("ibm") ? Vendor.IBM : Vendor.UNKNOWN;
+  }
+
+  @Override
+  public List<ForeignRuntime> runtimes() {
+    return RUNTIMES;
+  }
+
+  @Override
+  public BackendContext openPrimary() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment properties =
+          arena.allocateFrom(JAVA_LONG, OpenCl.CL_CONTEXT_PLATFORM(), platform.address(), 0);
+      MemorySegment devices = arena.allocateFrom(ADDRESS, id);
+      MemorySegment none = MemorySegment.NULL;
+      primary =
+          guard.around(
+              () ->
+                  OpenClStatus.create(
+                      "clCreateContext",
+                      status ->
+                          OpenCl.clCreateContext(properties, 1, devices, none, none, status)));
+      return new OpenClContext(this, id, primary);
+    }
+  }
+
+  @Override
+  public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment queue) {
+    Validate.isTrue(queue.address() != 0, "OpenCL has no default queue, so NULL cannot be adopted");
+    Info info = Info.ofQueue(queue);
+    Validate.isTrue(
+        (info.int64(OpenCl.CL_QUEUE_PROPERTIES()) & OpenCl.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE())
+            == 0,
+        "An out-of-order queue (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) cannot be adopted");
+    MemorySegment device = info.handle(OpenCl.CL_QUEUE_DEVICE());
+    if (!isOrIsPartOfThis(device)) {
+      return null;
+    }
+    MemorySegment context = info.handle(OpenCl.CL_QUEUE_CONTEXT());
+    if (context.address() == primary.address()) {
+      return new StreamOrigin.Primary();
+    }
+    return new StreamOrigin.Foreign(
+        new ContextIdentity(context.address(), device.address()),
+        () -> {
+          OpenClStatus.check(OpenCl.clRetainContext(context), "clRetainContext");
+          return new OpenClContext(this, device, context);
+        });
+  }
+
+  private boolean isOrIsPartOfThis(MemorySegment device) {
+    MemorySegment ancestor = device;
+    while (ancestor.address() != 0 && ancestor.address() != id.address()) {
+      ancestor = Info.ofDevice(ancestor).handle(OpenCl.CL_DEVICE_PARENT_DEVICE());
+    }
+    return ancestor.address() != 0;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.gamboa.internal.backend.opencl;
+
+import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.internal.backend.BackendEvent;
+import dev.gamboa.internal.backend.Scratch;
+import java.lang.foreign.MemorySegment;
+
+/** Holds one {@code cl_event} after another, since OpenCL makes a new one for each command. */
+final class OpenClEvent implements BackendEvent {
+  private long event;
+
+  /** Takes over the event that a command left in a cell. */
+  void take(MemorySegment cell) {
+    event = cell.get(JAVA_LONG, 0);
+  }
+
+  /** Returns the cell as a wait list of this one event. */
+  MemorySegment listIn(MemorySegment cell) {
+    cell.set(JAVA_LONG, 0, event);
+    return cell;
+  }
+
+  @Override
+  public boolean isDone() {
+    MemorySegment cell = Scratch.ofThread();
+    check(
+        OpenCl.clGetEventInfo(
+            MemorySegment.ofAddress(event),
+            OpenCl.CL_EVENT_COMMAND_EXECUTION_STATUS(),
+            Integer.BYTES,
+            cell,
+            MemorySegment.NULL),
+        "clGetEventInfo");
+    int status = cell.get(JAVA_INT, 0);
+    if (status < 0) {
+      throw OpenClStatus.commandFailure(status, "clGetEventInfo");
+    }
+    return status == OpenCl.CL_COMPLETE();
+  }
+
+  @Override
+  public void await() {
+    int status = OpenCl.clWaitForEvents(1, listIn(Scratch.ofThread()));
+    if (status == OpenCl.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST()) {
+      throw OpenClStatus.commandFailure(status, "clWaitForEvents");
+    }
+    check(status, "clWaitForEvents");
+  }
+
+  @Override
+  public long nanosSince(BackendEvent start) {
+    return endNanos() - ((OpenClEvent) start).endNanos();
+  }
+
+  private long endNanos() {
+    MemorySegment handle = MemorySegment.ofAddress(event);
+    return new Info(
+            "clGetEventProfilingInfo",
+            (n, s, v, o) -> OpenCl.clGetEventProfilingInfo(handle, n, s, v, o))
+        .int64(OpenCl.CL_PROFILING_COMMAND_END());
+  }
+
+  @Override
+  public void release() {
+    if (event != 0) {
+      check(OpenCl.clReleaseEvent(MemorySegment.ofAddress(event)), "clReleaseEvent");
+      event = 0;
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package dev.gamboa.internal.backend.opencl;
+
+import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.internal.backend.BackendEvent;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.Undo;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** An in-order command queue, of which it holds a reference. */
+final class OpenClQueue implements BackendStream {
+  private static final int WIDEST_PATTERN = 16;
+
+  private final OpenClContext context;
+  private final MemorySegment queue;
+  private final MemorySegment cell = Scratch.newCell();
+  private final Runnable flush = this::flush;
+  private final MemorySegment globalSize;
+  private final MemorySegment localSize;
+
+  OpenClQueue(OpenClContext context, MemorySegment queue) {
+    this.context = context;
+    this.queue = queue;
+    Arena arena = Arena.ofAuto();
+    this.globalSize = arena.allocate(JAVA_LONG, 3);
+    this.localSize = arena.allocate(JAVA_LONG, 3);
+  }
+
+  @Override
+  public MemorySegment handle() {
+    return queue;
+  }
+
+  @Override
+  public boolean canFollow(BackendStream other) {
+    return other instanceof OpenClQueue peer
+        && peer.context.handle.address() == context.handle.address();
+  }
+
+  @Override
+  public void copy(
+      BackendMemory source,
+      long sourceOffset,
+      BackendMemory target,
+      long targetOffset,
+      long bytes) {
+    check(
+        OpenCl.clEnqueueCopyBuffer(
+            queue,
+            source.handle(),
+            target.handle(),
+            sourceOffset,
+            targetOffset,
+            bytes,
+            0,
+            NULL,
+            NULL),
+        "clEnqueueCopyBuffer");
+  }
+
+  @Override
+  public void upload(BackendMemory staging, BackendMemory target, long targetOffset, long bytes) {
+    check(
+        OpenCl.clEnqueueWriteBuffer(
+            queue,
+            target.handle(),
+            OpenCl.CL_FALSE(),
+            targetOffset,
+            bytes,
+            staging.host(),
+            0,
+            NULL,
+            NULL),
+        "clEnqueueWriteBuffer");
+  }
+
+  @Override
+  public void download(BackendMemory source, long sourceOffset, BackendMemory staging, long bytes) {
+    check(
+        OpenCl.clEnqueueReadBuffer(
+            queue,
+            source.handle(),
+            OpenCl.CL_FALSE(),
+            sourceOffset,
+            bytes,
+            staging.host(),
+            0,
+            NULL,
+            NULL),
+        "clEnqueueReadBuffer");
+  }
+
+  @Override
+  public void write(
+      MemorySegment source,
+      long sourceOffset,
+      BackendMemory target,
+      long targetOffset,
+      long bytes) {
+    MemorySegment from = source.asSlice(sourceOffset);
+    check(
+        source.isNative()
+            ? OpenCl.clEnqueueWriteBuffer(
+                queue, target.handle(), OpenCl.CL_TRUE(), targetOffset, bytes, from, 0, NULL, NULL)
+            : CriticalCopies.write(queue, target.handle(), targetOffset, bytes, from),
+        "clEnqueueWriteBuffer");
+  }
+
+  @Override
+  public void read(
+      BackendMemory source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes) {
+    MemorySegment to = target.asSlice(targetOffset);
+    check(
+        target.isNative()
+            ? OpenCl.clEnqueueReadBuffer(
+                queue, source.handle(), OpenCl.CL_TRUE(), sourceOffset, bytes, to, 0, NULL, NULL)
+            : CriticalCopies.read(queue, source.handle(), sourceOffset, bytes, to),
+        "clEnqueueReadBuffer");
+  }
+
+  @Override
+  public void fill(BackendMemory target, long offset, long bytes, byte value) {
+    // Drivers write one pattern at a time, so use the widest that divides the range.
+    long width = Long.lowestOneBit(offset | bytes | WIDEST_PATTERN);
+    check(
+        OpenCl.clEnqueueFillBuffer(
+            queue, target.handle(), cell.fill(value), width, offset, bytes, 0, NULL, NULL),
+        "clEnqueueFillBuffer");
+  }
+
+  @Override
+  public void launch(BackendKernel kernel, KernelCall call) {
+    for (int axis = 0; axis < call.dimensions(); axis++) {
+      globalSize.setAtIndex(JAVA_LONG, axis, call.groupCount(axis) * call.groupExtent(axis));
+      localSize.setAtIndex(JAVA_LONG, axis, call.groupExtent(axis));
+    }
+    ((OpenClKernel) kernel).enqueue(queue, call, globalSize, localSize);
+  }
+
+  @Override
+  public void takeFromHost(BackendMemory memory) {
+    ((OpenClHostBuffer) memory).unmapOn(queue, cell);
+    // Other queues may come to wait on the unmap. It has been queued, so this must not throw.
+    Undo.quietly(flush);
+  }
+
+  @Override
+  public void followHandover(BackendMemory memory) {
+    waitFor(((OpenClHostBuffer) memory).handover());
+  }
+
+  @Override
+  public BackendEvent newEvent() {
+    return new OpenClEvent();
+  }
+
+  @Override
+  public void record(BackendEvent event) {
+    OpenClEvent marker = (OpenClEvent) event;
+    marker.release();
+    check(OpenCl.clEnqueueMarkerWithWaitList(queue, 0, NULL, cell), "clEnqueueMarkerWithWaitList");
+    marker.take(cell);
+    flush();
+  }
+
+  private void flush() {
+    check(OpenCl.clFlush(queue), "clFlush");
+  }
+
+  @Override
+  public void waitFor(BackendEvent event) {
+    check(
+        OpenCl.clEnqueueBarrierWithWaitList(queue, 1, ((OpenClEvent) event).listIn(cell), NULL),
+        "clEnqueueBarrierWithWaitList");
+  }
+
+  @Override
+  public void synchronize() {
+    check(OpenCl.clFinish(queue), "clFinish");
+  }
+
+  @Override
+  public void release() {
+    check(OpenCl.clReleaseCommandQueue(queue), "clReleaseCommandQueue");
+  }
+}

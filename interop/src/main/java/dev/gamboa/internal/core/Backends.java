@@ -1,0 +1,53 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.Backend;
+import dev.gamboa.internal.backend.cuda.CudaBackend;
+import dev.gamboa.internal.backend.opencl.OpenClBackend;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+
+/** The list of backends. */
+final class Backends {
+  /** In the order that their devices are numbered. */
+  static final List<ForeignRuntime> ALL = List.of(ForeignRuntime.CUDA, ForeignRuntime.OPENCL);
+
+  private Backends() {}
+
+  /** A backend's classes load only if it is asked for. */
+  static Backend create(ForeignRuntime runtime) {
+    return switch (runtime) {
+      case CUDA -> new CudaBackend();
+      case OPENCL -> new OpenClBackend();
+      default -> throw new AssertionError(runtime);
+    };
+  }
+
+  /** Returns the backends that {@code gamboa.runtimes} allows. */
+  static List<ForeignRuntime> enabled() {
+    String setting = Settings.get("gamboa.runtimes").orElse(null);
+    if (setting == null) {
+      return ALL;
+    }
+    List<ForeignRuntime> enabled = new ArrayList<>();
+    for (String name : StringUtils.split(setting.toLowerCase(Locale.ROOT), ", ")) {
+      int before = enabled.size();
+      for (ForeignRuntime runtime : ALL) {
+        if (runtime.ompName().equals(name)) {
+          enabled.add(runtime);
+        }
+      }
+      if (enabled.size() == before && !name.equals("none")) {
+        throw new IllegalArgumentException(
+            "gamboa.runtimes (GAMBOA_RUNTIMES) names '"
+                + name
+                + "'; expected none or a list of "
+                + ALL.stream().map(ForeignRuntime::ompName).collect(Collectors.joining(", ")));
+      }
+    }
+    return enabled;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.internal.backend.BackendMemory;
+import java.lang.foreign.MemorySegment;
+import org.apache.commons.lang3.Validate;
+
+/** Memory that someone else owns. */
+final class BorrowedBuffer extends CoreBuffer {
+  private final WaitingClose closing = new WaitingClose();
+
+  private BorrowedBuffer(Context context, BackendMemory memory, long size) {
+    super(context, memory, 0, size, NO_USERS);
+  }
+
+  static BorrowedBuffer create(Context context, MemorySegment handle, long size) {
+    Validate.isTrue(handle.isNative(), "A memory handle cannot be a heap segment");
+    Validate.isTrue(size >= 0, "A size cannot be negative: %d", size);
+    Validate.isTrue(handle.address() != 0 || size == 0, "A NULL handle cannot have %d bytes", size);
+    MemorySegment bare = MemorySegment.ofAddress(handle.address());
+    return context.create(
+        () -> new BorrowedBuffer(context, context.backend.borrow(bare, size), size));
+  }
+
+  @Override
+  public void close() {
+    closing.close(this, () -> {});
+  }
+}

@@ -1,0 +1,157 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.device.DeviceOutOfMemoryException;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendMemory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the library keeps for one device in one open context. */
+final class Context {
+  /** Past this many streams, checking that all are idle would cost more than staging does. */
+  private static final int MAX_STREAMS_TO_CHECK = 8;
+
+  final CoreDevice device;
+  final BackendContext backend;
+  final BackendContext.Traits traits;
+  final Disposals disposals = new Disposals();
+  final Pool pool;
+  final StagingPool staging;
+  final SharedMemory shared;
+
+  /** Indexed without a lock or an iterator by the copy path. */
+  private volatile CoreStream[] streams = {};
+
+  /** The open objects of a foreign context; null for a primary one, which is never given back. */
+  private final @Nullable AtomicInteger openObjects;
+
+  private volatile @Nullable DeviceLostException loss;
+
+  /** A foreign context starts with one reference, the caller's. */
+  Context(CoreDevice device, BackendContext backend, boolean foreign) {
+    this.device = device;
+    this.backend = backend;
+    this.traits = backend.traits();
+    this.openObjects = foreign ? new AtomicInteger(1) : null;
+    this.pool = new Pool(this);
+    this.staging = new StagingPool(this);
+    this.shared = new SharedMemory(this);
+  }
+
+  boolean tryRetain() {
+    return openObjects == null || openObjects.getAndUpdate(n -> n == 0 ? 0 : n + 1) > 0;
+  }
+
+  void retain() {
+    if (!tryRetain()) {
+      throw new IllegalStateException(
+          "This context of " + device.name() + " was adopted, and has gone back to its owner");
+    }
+  }
+
+  /** Drops a reference. After the last, nothing of ours is left in a foreign context. */
+  void release() {
+    if (openObjects != null && openObjects.decrementAndGet() == 0) {
+      device.forget();
+      pool.releaseIdle();
+      staging.releaseAll();
+      disposals.forgetAbandoned();
+      disposals.add(Backlog.NONE, backend::release);
+      disposals.sweep(false);
+      disposals.drain();
+    }
+  }
+
+  /** Makes an object that holds a reference, which is dropped again if making it fails. */
+  <T> T create(Supplier<T> factory) {
+    checkNotLost();
+    retain();
+    try {
+      return factory.get();
+    } catch (RuntimeException | Error e) {
+      if (e instanceof DeviceLostException lost) {
+        lose(lost);
+      }
+      release();
+      throw e;
+    }
+  }
+
+  /** Allocates from the driver, emptying the caches and trying again if memory has run out. */
+  BackendMemory allocating(Supplier<BackendMemory> allocation) {
+    try {
+      return Daemons.blocking(allocation);
+    } catch (DeviceOutOfMemoryException e) {
+      trim();
+      return Daemons.blocking(allocation);
+    }
+  }
+
+  void trim() {
+    pool.releaseIdle();
+    staging.releaseAll();
+    disposals.drain();
+  }
+
+  /** Does what is due after a wait that the user asked for. */
+  void afterWait() {
+    shared.returnToHost();
+    disposals.sweep(false);
+  }
+
+  /** Remembers that the context is lost, and returns the exception for throwing. */
+  DeviceLostException lose(DeviceLostException cause) {
+    if (loss == null) {
+      loss = cause;
+    }
+    return cause;
+  }
+
+  void checkNotLost() {
+    DeviceLostException first = loss;
+    if (first != null) {
+      throw new DeviceLostException(
+          first.runtime().orElseThrow(),
+          first.call(),
+          first.status(),
+          first.statusName(),
+          "that was earlier, and " + device.name() + " has been lost since");
+    }
+  }
+
+  CoreStream[] streams() {
+    return streams;
+  }
+
+  synchronized void add(CoreStream stream) {
+    streams = ArrayUtils.add(streams, stream);
+  }
+
+  synchronized void remove(CoreStream stream) {
+    streams = ArrayUtils.removeElement(streams, stream);
+  }
+
+  /** Returns whether any stream may be running a kernel, which on a CPU delays all the others. */
+  boolean mayBeBusy() {
+    CoreStream[] all = streams;
+    if (all.length > MAX_STREAMS_TO_CHECK) {
+      return true;
+    }
+    for (CoreStream stream : all) {
+      if (stream.timeline.hasPendingKernel()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void checkOwns(String what, Context owner) {
+    if (owner != this) {
+      throw new IllegalArgumentException(
+          "The " + what + " is of " + owner.device + ", and cannot be used on " + device);
+    }
+  }
+}

@@ -1,0 +1,267 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Launch;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Parameter;
+import dev.gamboa.internal.backend.Parameter.Kind;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Launch}: checks arguments against parameters and encodes them. */
+public final class CoreLaunch implements Launch {
+  /** More than any runtime takes for all of a kernel's arguments together. */
+  private static final int MAX_STRUCT_BYTES = 32 << 10;
+
+  final KernelCall call = new KernelCall();
+  private CoreKernel kernel;
+
+  /** The owner of the buffer at each argument that is one. */
+  private @Nullable CoreBuffer[] buffers = {};
+
+  /** The stream that the program and all the buffers are known to have admitted. */
+  private @Nullable CoreStream admitted;
+
+  CoreLaunch(CoreKernel kernel) {
+    this.kernel = kernel;
+  }
+
+  /** Replaces everything. If this throws, the launch must be bound again before it is queued. */
+  void bind(CoreKernel target, Grid grid, Object[] arguments) {
+    target.program.checkOpen();
+    int count = target.parameterOfArgument.length;
+    if (arguments.length != count) {
+      throw new IllegalArgumentException(
+          target + " takes " + count + " arguments, not " + arguments.length);
+    }
+    reset(target);
+    setGrid(grid);
+    for (int i = 0; i < count; i++) {
+      set(i, arguments[i]);
+    }
+  }
+
+  private void reset(CoreKernel target) {
+    kernel = target;
+    admitted = null;
+    call.reserve(target.parameters.length);
+    if (buffers.length < target.parameterOfArgument.length) {
+      buffers = new CoreBuffer[target.parameterOfArgument.length];
+    }
+  }
+
+  /** Returns a launch that later changes to this one do not affect. */
+  CoreLaunch snapshot() {
+    CoreLaunch copy = new CoreLaunch(kernel);
+    copy.reset(kernel);
+    copy.call.copyFrom(call, kernel.parameters.length);
+    System.arraycopy(buffers, 0, copy.buffers, 0, copy.buffers.length);
+    return copy;
+  }
+
+  CoreKernel kernel() {
+    return kernel;
+  }
+
+  void forEachBuffer(Consumer<CoreBuffer> action) {
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        action.accept(buffer);
+      }
+    }
+  }
+
+  private void set(int index, @Nullable Object argument) {
+    switch (argument) {
+      case CoreBuffer buffer -> setBuffer(index, buffer);
+      case Integer value -> setInt(index, value);
+      case Float value -> setFloat(index, value);
+      case Long value -> setLong(index, value);
+      case Double value -> setDouble(index, value);
+      case Short value -> setShort(index, value);
+      case Byte value -> setByte(index, value);
+      case Character value -> setShort(index, (short) value.charValue());
+      case MemorySegment bytes -> setStruct(index, bytes);
+      case null -> throw mismatch(index, "null");
+      default -> throw mismatch(index, "a " + argument.getClass().getSimpleName());
+    }
+  }
+
+  @Override
+  public Launch setGrid(Grid grid) {
+    Shapes.resolve(grid, kernel, call);
+    return this;
+  }
+
+  @Override
+  public Launch setBuffer(int index, DeviceBuffer argument) {
+    CoreBuffer buffer = (CoreBuffer) argument;
+    Parameter parameter = parameter(index);
+    boolean takesPointer =
+        switch (parameter.kind()) {
+          case WRITABLE_POINTER, CONST_POINTER, POINTER, WORD, UNKNOWN -> true;
+          case INTEGER, FLOATING, STRUCT, LOCAL, UNSUPPORTED, VALUE -> false;
+        };
+    if (!takesPointer || !fits(parameter, Long.BYTES)) {
+      throw mismatch(index, "a buffer");
+    }
+    if (parameter.kind() == Kind.WRITABLE_POINTER && buffer.isReadOnly()) {
+      throw mismatch(index, "a read-only buffer; declare the parameter const");
+    }
+    if (buffer.context != kernel.program.context) {
+      throw mismatch(
+          index,
+          "a buffer of "
+              + buffer.context.device
+              + ": the kernel is of "
+              + kernel.program.context.device);
+    }
+    call.setBits(kernel.parameterOfArgument[index], buffer.address(), Long.BYTES);
+    if (buffers[index] != buffer.owner) {
+      buffers[index] = buffer.owner;
+      admitted = null;
+    }
+    return this;
+  }
+
+  @Override
+  public Launch setByte(int index, byte value) {
+    return setNumber(index, Kind.INTEGER, Byte.BYTES, value, "a byte");
+  }
+
+  @Override
+  public Launch setShort(int index, short value) {
+    return setNumber(index, Kind.INTEGER, Short.BYTES, value, "a short");
+  }
+
+  @Override
+  public Launch setInt(int index, int value) {
+    return setNumber(index, Kind.INTEGER, Integer.BYTES, value, "an int");
+  }
+
+  @Override
+  public Launch setLong(int index, long value) {
+    return setNumber(index, Kind.INTEGER, Long.BYTES, value, "a long");
+  }
+
+  @Override
+  public Launch setFloat(int index, float value) {
+    return setNumber(index, Kind.FLOATING, Float.BYTES, Float.floatToRawIntBits(value), "a float");
+  }
+
+  @Override
+  public Launch setDouble(int index, double value) {
+    return setNumber(
+        index, Kind.FLOATING, Double.BYTES, Double.doubleToRawLongBits(value), "a double");
+  }
+
+  private Launch setNumber(int index, Kind kind, int size, long bits, String what) {
+    Parameter parameter = parameter(index);
+    boolean word = parameter.kind() == Kind.WORD && kind == Kind.INTEGER;
+    if (!(word || takesValue(parameter, kind)) || !fits(parameter, size)) {
+      throw mismatch(index, what);
+    }
+    call.setBits(kernel.parameterOfArgument[index], bits, size);
+    buffers[index] = null;
+    return this;
+  }
+
+  @Override
+  public Launch setStruct(int index, MemorySegment bytes) {
+    Parameter parameter = parameter(index);
+    long size = bytes.byteSize();
+    if (!takesValue(parameter, Kind.STRUCT)
+        || !fits(parameter, size)
+        || size == 0
+        || size > MAX_STRUCT_BYTES) {
+      throw mismatch(
+          index,
+          "a MemorySegment of "
+              + size
+              + " bytes, passed by value; for a pointer, pass a DeviceBuffer");
+    }
+    call.setBytes(kernel.parameterOfArgument[index], bytes);
+    buffers[index] = null;
+    return this;
+  }
+
+  private static boolean takesValue(Parameter parameter, Kind kind) {
+    return parameter.kind() == kind
+        || parameter.kind() == Kind.VALUE
+        || parameter.kind() == Kind.UNKNOWN;
+  }
+
+  private static boolean fits(Parameter parameter, long size) {
+    return parameter.size() == size || parameter.size() == 0;
+  }
+
+  private Parameter parameter(int index) {
+    int[] parameterOf = kernel.parameterOfArgument;
+    return kernel.parameters[parameterOf[Objects.checkIndex(index, parameterOf.length)]];
+  }
+
+  private IllegalArgumentException mismatch(int index, String what) {
+    return new IllegalArgumentException(
+        "Argument "
+            + index
+            + " of "
+            + kernel.name()
+            + " is "
+            + parameter(index).declaration()
+            + ", which cannot take "
+            + what);
+  }
+
+  void queueOn(CoreStream stream) {
+    if (admitted != stream) {
+      admit(stream);
+    }
+    Timeline timeline = stream.timeline;
+    timeline.lock.lock();
+    try {
+      long position = timeline.beginKernel();
+      kernel.program.checkOpen();
+      for (int i = kernel.parameterOfArgument.length - 1; i >= 0; i--) {
+        CoreBuffer buffer = buffers[i];
+        if (buffer != null) {
+          buffer.enlist(stream, position);
+        }
+      }
+      issue(timeline.queue);
+    } catch (DeviceLostException e) {
+      throw stream.context.lose(e);
+    } finally {
+      timeline.lock.unlock();
+    }
+  }
+
+  void issue(BackendStream queue) {
+    if (!call.isEmpty()) {
+      queue.launch(kernel.function, call);
+    }
+  }
+
+  private void admit(CoreStream stream) {
+    stream.timeline.checkOpen();
+    stream.context.checkOwns("kernel", kernel.program.context);
+    kernel.program.admit(stream);
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        buffer.admit(stream);
+      }
+    }
+    admitted = stream;
+  }
+
+  @Override
+  public String toString() {
+    return "launch of " + kernel;
+  }
+}

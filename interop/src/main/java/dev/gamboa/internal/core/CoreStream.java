@@ -1,0 +1,271 @@
+package dev.gamboa.internal.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceEvent;
+import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Kernel;
+import dev.gamboa.device.Launch;
+import dev.gamboa.device.Recording;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.core.Fences.Fence;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link DeviceStream}: checks each operation and queues it. */
+public final class CoreStream implements DeviceStream {
+  final Context context;
+  final Timeline timeline;
+  final StreamCache cache = new StreamCache();
+  private final BackendStream queue;
+  private final boolean timing;
+
+  /** Reused by launches that were not prepared; a thread that finds it taken makes another. */
+  private final AtomicReference<@Nullable CoreLaunch> spareLaunch = new AtomicReference<>();
+
+  private CoreStream(Context context, BackendStream queue, boolean timing) {
+    this.context = context;
+    this.queue = queue;
+    this.timing = timing;
+    this.timeline = new Timeline(context, queue);
+  }
+
+  static CoreStream create(Context context, @Nullable ForeignRuntime runtime, boolean timing) {
+    return open(context, () -> context.backend.newStream(runtime, timing), timing);
+  }
+
+  static CoreStream adopt(Context context, ForeignRuntime runtime, MemorySegment handle) {
+    CoreStream stream = open(context, () -> context.backend.adoptStream(runtime, handle), false);
+    stream.timeline.expose();
+    return stream;
+  }
+
+  private static CoreStream open(Context context, Supplier<BackendStream> queue, boolean timing) {
+    CoreStream stream = context.create(() -> new CoreStream(context, queue.get(), timing));
+    context.add(stream);
+    return stream;
+  }
+
+  @Override
+  public Device device() {
+    return context.device;
+  }
+
+  @Override
+  public DeviceBuffer allocate(long byteSize) {
+    return context.pool.allocate(this, byteSize);
+  }
+
+  @Override
+  public DeviceBuffer borrow(MemorySegment handle, long byteSize) {
+    timeline.checkOpen();
+    return BorrowedBuffer.create(context, handle, byteSize);
+  }
+
+  @Override
+  public void copy(DeviceBuffer source, DeviceBuffer destination) {
+    CoreBuffer from = (CoreBuffer) source;
+    CoreBuffer to = (CoreBuffer) destination;
+    timeline.checkOpen();
+    Transfers.checkCopy(from, to);
+    if (from.size == 0) {
+      return;
+    }
+    if (!reaches(from) || !reaches(to)) {
+      Transfers.relay(this, from, to);
+      return;
+    }
+    from.owner.admit(this);
+    to.owner.admit(this);
+    timeline.lock.lock();
+    try {
+      long position = timeline.begin();
+      from.enlist(this, position);
+      to.enlist(this, position);
+      queue.copy(from.memory, from.offset, to.memory, to.offset, from.size);
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
+    } finally {
+      timeline.lock.unlock();
+    }
+  }
+
+  boolean reaches(CoreBuffer buffer) {
+    return buffer.context == context || context.backend.reaches(buffer.context.backend);
+  }
+
+  @Override
+  public void copy(MemorySegment source, DeviceBuffer destination) {
+    Transfers.upload(this, source, (CoreBuffer) destination);
+  }
+
+  @Override
+  public void copy(DeviceBuffer source, MemorySegment destination) {
+    Transfers.download(this, (CoreBuffer) source, destination);
+  }
+
+  @Override
+  public void fill(DeviceBuffer buffer, byte value) {
+    CoreBuffer target = (CoreBuffer) buffer;
+    timeline.checkOpen();
+    target.checkWritable();
+    context.checkOwns("buffer", target.context);
+    target.owner.admit(this);
+    timeline.lock.lock();
+    try {
+      target.enlist(this, timeline.begin());
+      if (target.size > 0) {
+        queue.fill(target.memory, target.offset, target.size, value);
+      }
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
+    } finally {
+      timeline.lock.unlock();
+    }
+  }
+
+  @Override
+  public void launch(Kernel kernel, Grid grid, Object... arguments) {
+    CoreLaunch launch = spareLaunch.getAndSet(null);
+    if (launch == null) {
+      launch = new CoreLaunch((CoreKernel) kernel);
+    }
+    try {
+      launch.bind((CoreKernel) kernel, grid, arguments);
+      launch.queueOn(this);
+    } finally {
+      spareLaunch.setRelease(launch);
+    }
+  }
+
+  @Override
+  public void launch(Launch launch) {
+    ((CoreLaunch) launch).queueOn(this);
+  }
+
+  @Override
+  public void replay(Recording recording) {
+    ((CoreRecording) recording).replayOn(this);
+  }
+
+  /** Notes that work which is not ours is about to use a buffer on this stream. */
+  void declareUse(CoreBuffer buffer) {
+    timeline.checkOpen();
+    buffer.owner.admit(this);
+    timeline.lock.lock();
+    try {
+      buffer.enlist(this, timeline.begin());
+    } finally {
+      timeline.lock.unlock();
+    }
+  }
+
+  @Override
+  public DeviceEvent recordEvent() {
+    return recordEvent(timing);
+  }
+
+  private CoreEvent recordEvent(boolean keepsTime) {
+    timeline.lock.lock();
+    try {
+      timeline.checkOpen();
+      timeline.refuseIfCapturing("record an event");
+      long position = timeline.begin();
+      Fence fence = timeline.fence(true);
+      if (!keepsTime) {
+        return new CoreEvent(context, timeline, position, null);
+      }
+      fence.hold();
+      context.retain();
+      return new CoreEvent(context, timeline, position, fence);
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
+    } finally {
+      timeline.lock.unlock();
+    }
+  }
+
+  @Override
+  public void waitFor(DeviceEvent event) {
+    CoreEvent core = (CoreEvent) event;
+    timeline.checkOpen();
+    core.checkOpen();
+    timeline.refuseIfCapturing("wait for an event");
+    follow(core.timeline, core.position);
+    if (core.context != context) {
+      core.context.shared.returnToHost();
+    }
+  }
+
+  /** Returns whether {@link #follow} can leave the waiting to the device. */
+  boolean canFollow(Timeline other) {
+    return other == timeline || (queue.canFollow(other.queue) && other.canFence());
+  }
+
+  /** Orders later work after a position of any stream, waiting here if the device cannot. */
+  void follow(Timeline other, long position) {
+    if (other == timeline || other.hasReached(position)) {
+      return;
+    }
+    Fence fence =
+        queue.canFollow(other.queue) && !timeline.isCapturing() ? other.visit(position) : null;
+    if (fence == null) {
+      other.await(position);
+      return;
+    }
+    timeline.lock.lock();
+    try {
+      timeline.begin();
+      queue.waitFor(fence.event);
+    } finally {
+      timeline.lock.unlock();
+      other.leave(fence, 0, false);
+    }
+  }
+
+  @Override
+  public void synchronize() {
+    timeline.checkOpen();
+    timeline.refuseIfCapturing("synchronize");
+    timeline.drain(true);
+    context.afterWait();
+  }
+
+  @Override
+  public boolean synchronize(Duration timeout) throws InterruptedException {
+    requireNonNull(timeout, "timeout");
+    return recordEvent(false).await(timeout);
+  }
+
+  @Override
+  public void close() {
+    if (!timeline.end()) {
+      return;
+    }
+    DeviceLostException loss = timeline.failureAt(timeline.mark());
+    try {
+      context.pool.takeOverCache(this);
+      context.remove(this);
+      spareLaunch.set(null);
+      context.afterWait();
+    } finally {
+      context.release();
+    }
+    if (loss != null) {
+      throw loss;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "stream on " + context.device;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.gamboa.internal.core;
+
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The library's own threads. They start on demand, end when idle, and never delay an exit. */
+final class Daemons {
+  /** Enough for every core to build or free at once; more virtual threads wait their turn. */
+  private static final int BLOCKING_THREADS = 32;
+
+  private static final long IDLE_SECONDS = 10;
+
+  private Daemons() {}
+
+  private static final class Blocking {
+    static final Executor POOL = pool("gamboa-driver-", BLOCKING_THREADS);
+  }
+
+  static Executor pool(String name, int threads) {
+    var pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform()
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .name(name, 0)
+                .factory());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  /** Makes a driver call that may block, on another thread if this one would pin a carrier. */
+  static <T> T blocking(Supplier<T> call) {
+    return Thread.currentThread().isVirtual()
+        ? join(CompletableFuture.supplyAsync(call, Blocking.POOL))
+        : call.get();
+  }
+
+  static void runBlocking(Runnable call) {
+    if (Thread.currentThread().isVirtual()) {
+      join(CompletableFuture.runAsync(call, Blocking.POOL));
+    } else {
+      call.run();
+    }
+  }
+
+  /** Waits for a task, leaving an interrupt pending, and returns what it threw. */
+  static @Nullable Throwable outcomeOf(Future<?> task) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          task.get();
+          return null;
+        } catch (ExecutionException e) {
+          return e.getCause();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Waits for a future and throws what it failed with, unwrapped. */
+  static <T> T join(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      throw ExceptionUtils.asRuntimeException(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+}

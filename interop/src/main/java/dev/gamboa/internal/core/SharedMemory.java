@@ -1,0 +1,153 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.Segments;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+
+/** The host memory that one context shares: which ranges, and which of them the device has now. */
+final class SharedMemory {
+  private static final Handover[] NO_HANDOVERS = {};
+
+  /**
+   * @param buffer null while the driver is still registering it
+   */
+  private record Range(long end, @Nullable CoreSharedBuffer buffer) {}
+
+  private final Context context;
+  private final NavigableMap<Long, Range> ranges = new TreeMap<>();
+  private final AtomicLong allocatedBytes = new AtomicLong();
+  private final List<Handover> lent = new ArrayList<>();
+  private volatile boolean anyLent;
+
+  SharedMemory(Context context) {
+    this.context = context;
+  }
+
+  long allocatedBytes() {
+    return allocatedBytes.get();
+  }
+
+  /** Host memory is not bound by the device's size, unless it has to be one of its objects. */
+  private void checkSize(long byteSize) {
+    context.device.checkAllocation(
+        byteSize,
+        context.traits.pointers()
+            ? SizeClasses.MAX_BYTES
+            : context.device.facts().maxAllocationBytes());
+  }
+
+  CoreSharedBuffer allocate(long byteSize, boolean managed) {
+    checkSize(byteSize);
+    BackendContext backend = context.backend;
+    long bytes = Math.max(byteSize, 1);
+    return context.create(
+        () -> {
+          BackendMemory memory =
+              context.allocating(
+                  () -> managed ? backend.allocateManaged(bytes) : backend.allocateShared(bytes));
+          Arena arena = Arena.ofShared();
+          MemorySegment segment = memory.host().reinterpret(byteSize, arena, null);
+          allocatedBytes.addAndGet(byteSize);
+          return publish(new CoreSharedBuffer(context, memory, segment, arena));
+        });
+  }
+
+  CoreSharedBuffer register(MemorySegment segment) {
+    Validate.isTrue(
+        segment.isNative(), "A heap segment can move, so it cannot be registered; copy it instead");
+    Validate.validState(segment.scope().isAlive(), "The segment's arena is closed");
+    checkSize(segment.byteSize());
+    return context.create(
+        () -> {
+          claim(segment);
+          try {
+            BackendMemory memory = context.allocating(() -> registerWithDriver(segment));
+            return publish(new CoreSharedBuffer(context, memory, segment, null));
+          } catch (RuntimeException e) {
+            forget(segment);
+            throw e;
+          }
+        });
+  }
+
+  private BackendMemory registerWithDriver(MemorySegment segment) {
+    if (segment.byteSize() == 0) {
+      return context.backend.allocateShared(1);
+    }
+    MemorySegment unscoped = Segments.at(segment.address(), segment.byteSize());
+    return context.backend.register(segment.isReadOnly() ? unscoped.asReadOnly() : unscoped);
+  }
+
+  private synchronized void claim(MemorySegment segment) {
+    if (segment.byteSize() == 0) {
+      return;
+    }
+    long start = segment.address();
+    long end = start + segment.byteSize();
+    Map.Entry<Long, Range> before = ranges.lowerEntry(end);
+    if (before != null && before.getValue().end > start) {
+      throw new IllegalArgumentException(
+          "Cannot register [%#x, %#x): it overlaps [%#x, %#x), which %s already shares"
+              .formatted(start, end, before.getKey(), before.getValue().end, context.device));
+    }
+    ranges.put(start, new Range(end, null));
+  }
+
+  private synchronized CoreSharedBuffer publish(CoreSharedBuffer buffer) {
+    if (buffer.size > 0) {
+      long start = buffer.segment().address();
+      ranges.put(start, new Range(start + buffer.size, buffer));
+    }
+    return buffer;
+  }
+
+  synchronized void forget(MemorySegment segment) {
+    if (segment.byteSize() > 0) {
+      ranges.remove(segment.address());
+    }
+  }
+
+  void forgetAllocated(MemorySegment segment) {
+    forget(segment);
+    allocatedBytes.addAndGet(-segment.byteSize());
+  }
+
+  /** Returns the shared buffer that has the byte at a host address. */
+  synchronized @Nullable CoreSharedBuffer at(long address) {
+    Map.Entry<Long, Range> entry = ranges.floorEntry(address);
+    return entry == null || entry.getValue().end <= address ? null : entry.getValue().buffer;
+  }
+
+  synchronized void lend(Handover handover) {
+    lent.add(handover);
+    anyLent = true;
+  }
+
+  synchronized void takeBack(Handover handover) {
+    lent.remove(handover);
+    anyLent = !lent.isEmpty();
+  }
+
+  private synchronized Handover[] lent() {
+    return lent.toArray(NO_HANDOVERS);
+  }
+
+  /** Gives the host every buffer that the streams are known to be done with. */
+  void returnToHost() {
+    if (anyLent) {
+      for (Handover handover : lent()) {
+        handover.returnIfDue();
+      }
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.internal.backend.BackendMemory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Pinned host memory that copies of plain segments pass through, reused across streams. */
+final class StagingPool {
+  /**
+   * Large enough to reach the bus's speed, small enough to stay in cache between the two copies.
+   */
+  static final long LARGEST_SLOT = 2 << 20;
+
+  static final long MEDIUM_SLOT = 256 << 10;
+  private static final long SMALLEST_SLOT = 16 << 10;
+
+  static final class Slot {
+    final BackendMemory memory;
+    private final Shelf shelf;
+    private Timeline timeline;
+    private long position;
+
+    private Slot(Shelf shelf, BackendMemory memory, Timeline timeline) {
+      this.shelf = shelf;
+      this.memory = memory;
+      this.timeline = timeline;
+    }
+
+    void usedUntil(Timeline timeline, long position) {
+      this.timeline = timeline;
+      this.position = position;
+    }
+
+    void awaitIdle() {
+      timeline.await(position);
+    }
+
+    void giveBack() {
+      shelf.put(this);
+    }
+  }
+
+  /** The slots of one size that no thread has taken, the least recently used first. */
+  private static final class Shelf {
+    final long slotBytes;
+
+    /** Past this many slots, a stream waits for one of its own rather than pin more memory. */
+    final int enough;
+
+    final AtomicInteger made = new AtomicInteger();
+    private final List<Slot> slots = new ArrayList<>();
+
+    Shelf(long slotBytes, int enough) {
+      this.slotBytes = slotBytes;
+      this.enough = enough;
+    }
+
+    synchronized void put(Slot slot) {
+      slots.add(slot);
+    }
+
+    synchronized @Nullable Slot takeIdle() {
+      for (int i = slots.size() - 1; i >= 0; i--) {
+        Slot slot = slots.get(i);
+        if (slot.timeline.hasReached(slot.position)) {
+          return slots.remove(i);
+        }
+      }
+      return null;
+    }
+
+    /** Takes the oldest slot of one stream, or of any for null. */
+    synchronized @Nullable Slot takeOldest(@Nullable Timeline timeline) {
+      for (int i = 0; i < slots.size(); i++) {
+        if (timeline == null || slots.get(i).timeline == timeline) {
+          return slots.remove(i);
+        }
+      }
+      return null;
+    }
+
+    synchronized @Nullable Timeline oldestUser() {
+      return slots.isEmpty() ? null : slots.getFirst().timeline;
+    }
+  }
+
+  private final Context context;
+  private final Shelf[] shelves = {
+    new Shelf(SMALLEST_SLOT, 64), new Shelf(MEDIUM_SLOT, 16), new Shelf(LARGEST_SLOT, 12)
+  };
+
+  StagingPool(Context context) {
+    this.context = context;
+  }
+
+  /**
+   * Takes an idle slot. It never waits for another stream, which might be waiting for the caller.
+   */
+  Slot take(Timeline taker, long bytes) {
+    Shelf shelf = shelves[bytes <= SMALLEST_SLOT ? 0 : bytes <= MEDIUM_SLOT ? 1 : 2];
+    Slot slot = shelf.takeIdle();
+    if (slot != null) {
+      return slot;
+    }
+    Timeline oldestUser = shelf.oldestUser();
+    if (oldestUser != null) {
+      oldestUser.refreshUnlessBusy();
+      slot = shelf.takeIdle();
+    }
+    if (slot == null && shelf.made.get() >= shelf.enough) {
+      slot = shelf.takeOldest(taker);
+    }
+    if (slot == null) {
+      return allocate(shelf, taker);
+    }
+    try {
+      slot.awaitIdle();
+      return slot;
+    } catch (RuntimeException e) {
+      slot.giveBack();
+      throw e;
+    }
+  }
+
+  private Slot allocate(Shelf shelf, Timeline taker) {
+    BackendMemory memory =
+        context.allocating(() -> context.backend.allocateStaging(shelf.slotBytes));
+    shelf.made.incrementAndGet();
+    return new Slot(shelf, memory, taker);
+  }
+
+  /** Queues the release of every slot that no thread has taken. */
+  void releaseAll() {
+    for (Shelf shelf : shelves) {
+      for (Slot slot; (slot = shelf.takeOldest(null)) != null; ) {
+        shelf.made.decrementAndGet();
+        context.disposals.add(Backlog.of(slot.timeline, slot.position), slot.memory::release);
+      }
+    }
+  }
+}

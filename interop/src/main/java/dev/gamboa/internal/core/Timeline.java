@@ -1,0 +1,404 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.core.Fences.Fence;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one stream has come. Operations take rising positions; a position is reached when all the
+ * work up to it has completed.
+ *
+ * <p>It goes from open to closing, when new work is refused, to ended, when the driver's stream is
+ * no longer touched. Positions can be asked about in every state.
+ */
+final class Timeline {
+  private static final long END = Long.MAX_VALUE;
+
+  /** Held across queueing an operation, which keeps what it names from being closed meanwhile. */
+  final ReentrantLock lock = new ReentrantLock();
+
+  /** The user set of a resource that only this stream has used, shared to save an allocation. */
+  final Timeline[] alone = {this};
+
+  final BackendStream queue;
+  private final Context context;
+  private final Fences fences;
+  private final Condition noVisitors = lock.newCondition();
+
+  private long submitted;
+  private long lastKernel;
+  private volatile long completed;
+
+  /** The last point whose completion the user is entitled to know of. */
+  private volatile long announced;
+
+  /** Threads that use the driver's stream or an event of it outside the lock. */
+  private int visitors;
+
+  /** Native code has the handle, so there may be work that has no position. */
+  private volatile boolean exposed;
+
+  private volatile boolean closing;
+  private volatile boolean ended;
+
+  /** Positions past {@link #lostAfter} never completed, though nothing runs there any more. */
+  private volatile @Nullable DeviceLostException loss;
+
+  private long lostAfter;
+
+  Timeline(Context context, BackendStream queue) {
+    this.context = context;
+    this.queue = queue;
+    this.fences = new Fences(queue, context.disposals);
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  void checkOpen() {
+    if (closing) {
+      throw new IllegalStateException("The stream is closed");
+    }
+    context.checkNotLost();
+  }
+
+  /** Takes the position of an operation about to be queued. Needs the lock. */
+  long begin() {
+    checkOpen();
+    return ++submitted;
+  }
+
+  /** Does what {@link #begin} does, for an operation that may run for long. */
+  long beginKernel() {
+    lastKernel = begin();
+    return lastKernel;
+  }
+
+  /** Notes that a blocking operation has returned. Needs the lock. */
+  void reached(long position) {
+    completed = position;
+  }
+
+  /** Throws if the timeline ended in failure, when reaching a position proves nothing. */
+  void checkNotFailed() {
+    DeviceLostException failure = loss;
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Returns a position behind all the work queued so far, native code's too. Needs the lock. */
+  long markLocked() {
+    return exposed && !closing ? ++submitted : submitted;
+  }
+
+  long mark() {
+    lock.lock();
+    try {
+      return markLocked();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  boolean hasReached(long position) {
+    return completed >= position;
+  }
+
+  boolean hasAnnounced(long position) {
+    return announced >= position;
+  }
+
+  /** Returns whether no position on this timeline can matter any more. */
+  boolean isFinished() {
+    return completed == END;
+  }
+
+  /** Returns the failure that kept a position of an ended timeline from being reached. */
+  @Nullable DeviceLostException failureAt(long position) {
+    DeviceLostException failure = loss;
+    return failure != null && position > lostAfter ? failure : null;
+  }
+
+  /** Returns whether work is known to be outstanding. Without the lock this is only a hint. */
+  boolean hasPendingWork() {
+    return completed < submitted;
+  }
+
+  /** Returns whether a kernel may be running. Without the lock this is only a hint. */
+  boolean hasPendingKernel() {
+    return completed < lastKernel;
+  }
+
+  boolean isExposed() {
+    return exposed;
+  }
+
+  void expose() {
+    if (!exposed) {
+      lock.lock();
+      exposed = true;
+      lock.unlock();
+    }
+  }
+
+  boolean isCapturing() {
+    if (!exposed) {
+      return false;
+    }
+    lock.lock();
+    try {
+      return !ended && queue.isCapturing();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void refuseIfCapturing(String operation) {
+    if (isCapturing()) {
+      throw new IllegalStateException(
+          "Cannot "
+              + operation
+              + " while the stream is being captured into a graph; only launch, fill and"
+              + " buffer-to-buffer copy are allowed");
+    }
+  }
+
+  /** Returns whether a fence can be had for an unreached position. */
+  boolean canFence() {
+    return !ended && !isCapturing();
+  }
+
+  /** Records a fence behind the operation just queued. Needs the lock. */
+  Fence fence(boolean requested) {
+    retire();
+    return fences.record(submitted, requested);
+  }
+
+  private Fence cover(long position) {
+    Fence fence = fences.covering(position);
+    if (fence != null) {
+      return fence;
+    }
+    refuseIfCapturing("wait for earlier work");
+    return fences.record(submitted, false);
+  }
+
+  private void retire() {
+    for (Fence fence; (fence = fences.oldest()) != null; fences.removeOldest()) {
+      if (fence.position > completed) {
+        if (!fence.event.isDone()) {
+          return;
+        }
+        completed = fence.position;
+      }
+      if (fence.requested) {
+        announced = Math.max(announced, fence.position);
+      }
+    }
+  }
+
+  /** Notes which of the recorded fences have completed. */
+  void refresh() {
+    lock.lock();
+    refreshAndUnlock();
+  }
+
+  void refreshUnlessBusy() {
+    if (lock.tryLock()) {
+      refreshAndUnlock();
+    }
+  }
+
+  private void refreshAndUnlock() {
+    try {
+      context.checkNotLost();
+      retire();
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Returns whether a position is reached, recording a fence if need be so that it can be. */
+  boolean poll(long position) {
+    if (!hasReached(position) && lock.tryLock()) {
+      try {
+        if (!hasReached(position) && canFence()) {
+          cover(position);
+          retire();
+        }
+      } catch (DeviceLostException e) {
+        throw context.lose(e);
+      } finally {
+        lock.unlock();
+      }
+    }
+    return hasReached(position);
+  }
+
+  /** Holds a fence at or after a position until {@link #leave}; null if none is needed or left. */
+  @Nullable Fence visit(long position) {
+    lock.lock();
+    try {
+      if (hasReached(position) || ended) {
+        return null;
+      }
+      Fence fence = cover(position);
+      fence.hold();
+      visitors++;
+      return fence;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Ends a visit, in which the stream was seen to reach a position. */
+  void leave(@Nullable Fence fence, long reached, boolean announce) {
+    lock.lock();
+    try {
+      completed = Math.max(completed, reached);
+      if (announce) {
+        announced = Math.max(announced, reached);
+      }
+      for (Fence old; (old = fences.oldest()) != null && hasReached(old.position); ) {
+        announced = old.requested ? Math.max(announced, old.position) : announced;
+        fences.removeOldest();
+      }
+      if (fence != null) {
+        fences.drop(fence);
+      }
+      if (--visitors == 0 && closing) {
+        noVisitors.signalAll();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Gives up a fence that an event held for its time. */
+  void drop(Fence fence) {
+    lock.lock();
+    try {
+      fences.drop(fence);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void await(long position) {
+    if (hasReached(position)) {
+      return;
+    }
+    Fence fence = visit(position);
+    if (fence == null) {
+      awaitAbandonedWork(position);
+      return;
+    }
+    long reached = 0;
+    try {
+      if (!Thread.currentThread().isVirtual()) {
+        fence.event.await();
+      } else if (!fence.event.isDone()) {
+        Daemons.join(CompletionWatcher.watch(this, fence.position));
+      }
+      reached = fence.position;
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
+    } finally {
+      leave(fence, reached, false);
+    }
+  }
+
+  /** A stream that closed during a capture could not be waited for, but its context can. */
+  private void awaitAbandonedWork(long position) {
+    if (!hasReached(position)) {
+      Daemons.runBlocking(context.backend::synchronize);
+      announced = END;
+      completed = END;
+    }
+  }
+
+  boolean isAbandoned() {
+    return ended && !isFinished();
+  }
+
+  /**
+   * Waits for all the work queued so far.
+   *
+   * @param announce whether the user asked for this wait
+   */
+  void drain(boolean announce) {
+    long position;
+    boolean parks = Thread.currentThread().isVirtual();
+    lock.lock();
+    try {
+      if (ended) {
+        return;
+      }
+      position = exposed ? ++submitted : submitted;
+      visitors++;
+    } finally {
+      lock.unlock();
+    }
+    long reached = 0;
+    try {
+      if (parks) {
+        await(position);
+      } else if (!hasReached(position)) {
+        queue.synchronize();
+      }
+      reached = position;
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
+    } finally {
+      leave(null, reached, announce);
+    }
+  }
+
+  /**
+   * Refuses new work, waits for the old unless it is being captured, and lets go of the driver's
+   * stream. If the wait fails and work may still run, this throws and can be called again.
+   *
+   * @return whether this call was the one that ended the timeline
+   */
+  boolean end() {
+    closing = true;
+    boolean abandons = false;
+    DeviceLostException failure = null;
+    try {
+      abandons = isCapturing();
+      if (!abandons) {
+        drain(true);
+      }
+    } catch (DeviceLostException e) {
+      failure = context.lose(e);
+    }
+    lock.lock();
+    try {
+      while (visitors > 0) {
+        noVisitors.awaitUninterruptibly();
+      }
+      if (ended) {
+        return false;
+      }
+      lostAfter = completed;
+      loss = failure;
+      if (!abandons || !hasPendingWork()) {
+        announced = END;
+        completed = END;
+      }
+      ended = true;
+      fences.end();
+      context.disposals.add(Backlog.NONE, queue::release);
+      return true;
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.gamboa.internal.core;
+
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.Segments;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Copies that involve the host. A segment's arena is protected only while a downcall has it, so
+ * such a copy either blocks in the driver or goes through staging memory.
+ */
+final class Transfers {
+  private static final long RELAY_BYTES = 4 << 20;
+
+  private Transfers() {}
+
+  static void checkFits(long source, long destination) {
+    if (source > destination) {
+      throw new IndexOutOfBoundsException(
+          "Cannot copy " + source + " bytes into " + destination + "; slice the source");
+    }
+  }
+
+  static void checkCopy(CoreBuffer source, CoreBuffer target) {
+    source.checkOpen();
+    target.checkWritable();
+    checkFits(source.size, target.size);
+    if (source.overlapsStartOf(target)) {
+      throw overlap();
+    }
+  }
+
+  private static IllegalArgumentException overlap() {
+    return new IllegalArgumentException("The source and destination of a copy overlap");
+  }
+
+  static void upload(CoreStream stream, MemorySegment source, CoreBuffer target) {
+    target.checkWritable();
+    checkFits(source.byteSize(), target.size);
+    transfer(true, stream, source, target, source.byteSize());
+  }
+
+  static void download(CoreStream stream, CoreBuffer source, MemorySegment target) {
+    source.checkOpen();
+    if (target.isReadOnly()) {
+      throw new IllegalArgumentException("The destination segment is read-only");
+    }
+    checkFits(source.size, target.byteSize());
+    transfer(false, stream, target, source, source.size);
+  }
+
+  private static void transfer(
+      boolean upload, CoreStream stream, MemorySegment host, CoreBuffer buffer, long bytes) {
+    stream.timeline.checkOpen();
+    checkAccessible(host, buffer, bytes);
+    stream.timeline.refuseIfCapturing("copy to or from a MemorySegment");
+    if (bytes == 0) {
+      return;
+    }
+    if (!stream.reaches(buffer)) {
+      stream.timeline.drain(false);
+      try (CoreStream remote = CoreStream.create(buffer.context, null, false)) {
+        transfer(upload, remote, host, buffer, bytes);
+      }
+      return;
+    }
+    buffer.owner.admit(stream);
+    long done =
+        prepareDirect(upload, stream, host, bytes)
+            ? direct(upload, stream, host, buffer, bytes)
+            : 0;
+    if (done < bytes) {
+      StagedCopy.run(upload, stream, host, buffer, done, bytes);
+    }
+  }
+
+  private static void checkAccessible(MemorySegment host, CoreBuffer buffer, long bytes) {
+    if (!host.scope().isAlive()) {
+      throw new IllegalStateException("The segment's arena is closed");
+    }
+    if (!host.isAccessibleBy(Thread.currentThread())) {
+      throw new WrongThreadException("The segment's arena is confined to another thread");
+    }
+    if (buffer instanceof CoreSharedBuffer shared
+        && host.isNative()
+        && Math.abs(shared.segment().address() - host.address()) < bytes) {
+      throw overlap();
+    }
+  }
+
+  /** Returns whether to let the driver copy the segment itself, having waited for earlier work. */
+  private static boolean prepareDirect(
+      boolean upload, CoreStream stream, MemorySegment host, long bytes) {
+    Timeline timeline = stream.timeline;
+    BackendContext.Traits traits = stream.context.traits;
+    boolean exposed = timeline.isExposed();
+    if (host.isNative() ? !traits.copiesNative() : (!traits.copiesHeap() || exposed)) {
+      return false;
+    }
+    if (exposed || timeline.hasPendingWork()) {
+      // Staging a small upload costs less than stalling the caller behind that work.
+      if (upload && bytes <= StagingPool.MEDIUM_SLOT) {
+        return false;
+      }
+      timeline.drain(false);
+    }
+    return true;
+  }
+
+  /** Returns how many bytes it copied: all, unless a critical call could have had to wait. */
+  private static long direct(
+      boolean upload, CoreStream stream, MemorySegment host, CoreBuffer buffer, long bytes) {
+    Timeline timeline = stream.timeline;
+    boolean critical = !host.isNative();
+    long step = critical ? Segments.SAFEPOINT_BYTES : bytes;
+    timeline.lock.lock();
+    try {
+      for (long at = 0; at < bytes; at += step) {
+        if (critical
+            && (timeline.isExposed() || timeline.hasPendingWork() || stream.context.mayBeBusy())) {
+          return at;
+        }
+        long position = timeline.begin();
+        buffer.enlist(stream, position);
+        long length = Math.min(step, bytes - at);
+        if (upload) {
+          timeline.queue.write(host, at, buffer.memory, buffer.offset + at, length);
+        } else {
+          timeline.queue.read(buffer.memory, buffer.offset + at, host, at, length);
+        }
+        timeline.reached(position);
+      }
+      return bytes;
+    } finally {
+      timeline.lock.unlock();
+    }
+  }
+
+  /** Copies between buffers that no one driver reaches, by way of the host, and waits for it. */
+  static void relay(CoreStream stream, CoreBuffer source, CoreBuffer target) {
+    stream.timeline.refuseIfCapturing("copy through the host");
+    stream.timeline.drain(false);
+    try (CoreStream reader =
+            stream.reaches(source) ? null : CoreStream.create(source.context, null, false);
+        CoreStream writer =
+            stream.reaches(target) ? null : CoreStream.create(target.context, null, false);
+        Arena arena = Arena.ofConfined()) {
+      MemorySegment bounce = arena.allocate(Math.min(RELAY_BYTES, source.size));
+      for (long at = 0; at < source.size; at += RELAY_BYTES) {
+        long length = Math.min(RELAY_BYTES, source.size - at);
+        (reader == null ? stream : reader).copy(source.slice(at, length), bounce);
+        (writer == null ? stream : writer)
+            .copy(bounce.asSlice(0, length), target.slice(at, length));
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.gamboa.internal.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.device.DeviceLostException;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The close of memory that goes back to its owner, and so has to wait for the work on it. No caller
+ * returns before that is done, and a close that failed can be tried again.
+ */
+final class WaitingClose {
+  private final ReentrantLock lock = new ReentrantLock();
+  private @Nullable Backlog lastWork;
+  private boolean done;
+
+  void close(CoreBuffer buffer, Runnable giveBack) {
+    lock.lock();
+    try {
+      if (done) {
+        return;
+      }
+      if (lastWork == null) {
+        lastWork = Backlog.behind(requireNonNull(buffer.seal()));
+      }
+      try {
+        lastWork.awaitUnlessCapturing();
+      } catch (DeviceLostException e) {
+        // Nothing runs in a lost context, so the memory is the owner's again.
+      }
+      giveBack.run();
+      buffer.disposeParts(Backlog.NONE);
+      done = true;
+    } finally {
+      lock.unlock();
+    }
+    buffer.context.disposals.sweep(false);
+    buffer.context.release();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.gamboa.interop;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.device.Vendor;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The native handles of a device, and optionally a stream, in the terms of one runtime: OpenMP's
+ * {@code omp_interop_t}.
+ *
+ * <p>Every object but {@link #NONE} is also one typed view, such as {@link CudaDriverInterop} or
+ * {@link OpenClInterop}, whose getters have the handles' real types. Handles are lent: never
+ * destroy one, and do not use one after {@link #close}. Getters allocate nothing, and throw {@link
+ * InteropException} with {@link ReturnCode#EMPTY} once the object is closed.
+ *
+ * <p>Safe from any thread. Neither this interface nor its views are for users to implement: they
+ * are unsealed only so that a new runtime breaks no {@code switch}.
+ */
+public interface Interop extends AutoCloseable {
+  /** {@code omp_interop_none}: its getters fail with {@link ReturnCode#EMPTY}. */
+  Interop NONE = new NoInterop();
+
+  /**
+   * Creates an interop object, as {@code #pragma omp interop init} does. The caller closes it.
+   *
+   * @param type {@link InteropType#TARGETSYNC} to get a new stream as well
+   * @param preferred runtimes, best first; if the device offers none of them, its default is used
+   * @return the object, or {@link #NONE} for the host
+   */
+  static Interop init(Device device, InteropType type, ForeignRuntime... preferred) {
+    return Interops.init(device, type, preferred);
+  }
+
+  /**
+   * Returns the handles of an existing stream. Closing the result leaves the stream open.
+   *
+   * @param preferred runtimes, best first; if the stream offers none of them, its default is used
+   * @return the object, or {@link #NONE} for a stream of the host
+   */
+  static Interop of(DeviceStream stream, ForeignRuntime... preferred) {
+    return Interops.of(stream, preferred);
+  }
+
+  /**
+   * Joins a stream or queue that someone else owns, in the context that it was made in. It is never
+   * destroyed, and is not touched after {@link #close}.
+   *
+   * <p><b>Trusts the caller</b> that the handle is a live stream of that runtime and stays so until
+   * the result is closed.
+   *
+   * @throws IllegalArgumentException for a default stream, which does not tell its device, or an
+   *     out-of-order OpenCL queue
+   * @throws UnavailableException if no device offers the runtime
+   */
+  static Interop adopt(ForeignRuntime runtime, MemorySegment stream) {
+    return Interops.adopt(null, runtime, stream);
+  }
+
+  /**
+   * Joins a stream on a given device, as {@link #adopt(ForeignRuntime, MemorySegment)} does. This
+   * form also takes the legacy default stream, as {@code NULL} or {@code CU_STREAM_LEGACY}, which
+   * then is the one of that device's context.
+   *
+   * @throws IllegalArgumentException if the stream is of another device or is the per-thread
+   *     default stream, or if the device does not offer the runtime
+   */
+  static Interop adopt(Device device, ForeignRuntime runtime, MemorySegment stream) {
+    return Interops.adopt(requireNonNull(device, "device"), runtime, stream);
+  }
+
+  /** Returns the runtime whose handles these are. */
+  ForeignRuntime foreignRuntime();
+
+  /** Returns the maker of the hardware. */
+  Vendor vendor();
+
+  /** Returns the number that {@link Devices#get} takes. */
+  int deviceNum();
+
+  /**
+   * Returns an integer property, as {@code omp_get_interop_int} does.
+   *
+   * @throws InteropException if it has no value, or with the code that names its real type
+   */
+  long getInt(Property property);
+
+  /**
+   * Returns a pointer property as a segment of no size, as {@code omp_get_interop_ptr} does.
+   *
+   * @throws InteropException if it has no value, or with the code that names its real type
+   */
+  MemorySegment getPtr(Property property);
+
+  /**
+   * Returns a text property, as {@code omp_get_interop_str} does.
+   *
+   * @throws InteropException if it has no value, or with the code that names its real type
+   */
+  String getStr(Property property);
+
+  /**
+   * Returns a property's C type, such as {@code CUstream}, or {@code N/A} if this runtime has no
+   * such property, as {@code omp_get_interop_type_desc} does.
+   */
+  String typeDescription(Property property);
+
+  /**
+   * Returns the stream behind {@link Property#TARGETSYNC}, for this library's own operations.
+   *
+   * @throws InteropException with {@link ReturnCode#NO_VALUE} for {@link InteropType#TARGET}
+   */
+  DeviceStream stream();
+
+  /**
+   * Waits for all the work on the stream, as {@code #pragma omp interop use} does. Does nothing if
+   * there is no stream, or while it is being captured into a graph.
+   */
+  void use();
+
+  /**
+   * Waits as {@link #use} does, then empties this object. Destroys the stream only if {@link #init}
+   * made it. Does nothing a second time.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,187 @@
+package dev.gamboa.interop;
+
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Vendor;
+import dev.gamboa.internal.core.HandleLease;
+import java.lang.foreign.MemorySegment;
+
+/** Reads a lease's handles by OpenMP's rules. The typed views go through the same getters. */
+abstract class InteropObject implements Interop {
+  private final HandleLease lease;
+  private final PropertyTypes types;
+
+  private InteropObject(HandleLease lease, PropertyTypes types) {
+    this.lease = lease;
+    this.types = types;
+  }
+
+  private HandleLease open() {
+    if (lease.isClosed()) {
+      throw new InteropException(ReturnCode.EMPTY, "The interop object or its stream is closed");
+    }
+    return lease;
+  }
+
+  private void require(Property property, ReturnCode kind) {
+    open();
+    PropertyTypes.Type type = types.of(property);
+    if (property == Property.TARGETSYNC && !lease.hasStream()) {
+      throw new InteropException(
+          ReturnCode.NO_VALUE, "There is no stream; ask for InteropType.TARGETSYNC to get one");
+    }
+    if (type.code() != kind) {
+      throw mismatch(property, type);
+    }
+  }
+
+  private InteropException mismatch(Property property, PropertyTypes.Type type) {
+    String name = property.ompName();
+    String problem =
+        switch (type.code()) {
+          case TYPE_INT -> name + " is " + type.description() + "; use getInt";
+          case TYPE_PTR -> name + " is " + type.description() + "; use getPtr";
+          case TYPE_STR -> name + " is " + type.description() + "; use getStr";
+          default -> lease.runtime().ompName() + " has no " + name;
+        };
+    return new InteropException(type.code(), problem);
+  }
+
+  @Override
+  public final ForeignRuntime foreignRuntime() {
+    return open().runtime();
+  }
+
+  @Override
+  public final Vendor vendor() {
+    return open().device().vendor();
+  }
+
+  @Override
+  public final int deviceNum() {
+    return open().device().number();
+  }
+
+  @Override
+  public final long getInt(Property property) {
+    require(property, ReturnCode.TYPE_INT);
+    return switch (property) {
+      case FR_ID -> foreignRuntime().id();
+      case VENDOR -> vendor().id();
+      case DEVICE_NUM -> deviceNum();
+      default -> lease.deviceHandle().address();
+    };
+  }
+
+  @Override
+  public final MemorySegment getPtr(Property property) {
+    require(property, ReturnCode.TYPE_PTR);
+    return switch (property) {
+      case PLATFORM -> lease.platformHandle();
+      case DEVICE -> lease.deviceHandle();
+      case DEVICE_CONTEXT -> lease.contextHandle();
+      default -> lease.streamHandle();
+    };
+  }
+
+  @Override
+  public final String getStr(Property property) {
+    require(property, ReturnCode.TYPE_STR);
+    return property == Property.FR_NAME ? foreignRuntime().ompName() : vendor().ompName();
+  }
+
+  @Override
+  public final String typeDescription(Property property) {
+    open();
+    return types.of(property).description();
+  }
+
+  @Override
+  public final DeviceStream stream() {
+    require(Property.TARGETSYNC, ReturnCode.TYPE_PTR);
+    return lease.stream();
+  }
+
+  @Override
+  public final void use() {
+    lease.use();
+  }
+
+  @Override
+  public final void close() {
+    lease.close();
+  }
+
+  @Override
+  public final String toString() {
+    return "Interop["
+        + lease.runtime().ompName()
+        + ", "
+        + lease.device()
+        + (lease.isClosed() ? ", closed]" : "]");
+  }
+
+  public final MemorySegment deviceContext() {
+    return getPtr(Property.DEVICE_CONTEXT);
+  }
+
+  public final MemorySegment targetsync() {
+    return getPtr(Property.TARGETSYNC);
+  }
+
+  /** The runtimes that number their devices. */
+  private abstract static class Numbered extends InteropObject {
+    Numbered(HandleLease lease, PropertyTypes types) {
+      super(lease, types);
+    }
+
+    public final int device() {
+      return (int) getInt(Property.DEVICE);
+    }
+  }
+
+  static final class OfCuda extends Numbered implements CudaInterop {
+    OfCuda(HandleLease lease) {
+      super(lease, PropertyTypes.CUDA);
+    }
+  }
+
+  static final class OfCudaDriver extends Numbered implements CudaDriverInterop {
+    OfCudaDriver(HandleLease lease) {
+      super(lease, PropertyTypes.CUDA_DRIVER);
+    }
+  }
+
+  static final class OfHip extends Numbered implements HipInterop {
+    OfHip(HandleLease lease) {
+      super(lease, PropertyTypes.HIP);
+    }
+  }
+
+  static final class OfHsa extends InteropObject implements HsaInterop {
+    OfHsa(HandleLease lease) {
+      super(lease, PropertyTypes.HSA);
+    }
+
+    @Override
+    public MemorySegment device() {
+      return getPtr(Property.DEVICE);
+    }
+  }
+
+  static final class OfOpenCl extends InteropObject implements OpenClInterop {
+    OfOpenCl(HandleLease lease) {
+      super(lease, PropertyTypes.OPENCL);
+    }
+
+    @Override
+    public MemorySegment platform() {
+      return getPtr(Property.PLATFORM);
+    }
+
+    @Override
+    public MemorySegment device() {
+      return getPtr(Property.DEVICE);
+    }
+  }
+}

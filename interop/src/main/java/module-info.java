@@ -1,0 +1,10 @@
+/** Shares a GPU's streams, context and memory between a JVM program and native code. */
+module dev.gamboa {
+  requires dev.gamboa.bindings.cuda;
+  requires dev.gamboa.bindings.opencl;
+  requires org.apache.commons.lang3;
+  requires static transitive org.jspecify;
+
+  exports dev.gamboa.device;
+  exports dev.gamboa.interop;
+}

@@ -1,0 +1,43 @@
+package dev.gamboa.contract;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Kernel;
+import dev.gamboa.device.Program;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The base of tests that run on every device found, with the suite's kernels compiled. */
+@Timeout(120)
+@ParameterizedClass(name = "{0}")
+@MethodSource("dev.gamboa.device.Devices#all")
+abstract class KernelContract {
+  @Parameter Device device;
+  DeviceStream stream;
+  private Program program;
+
+  Kernel kernel(String name) {
+    if (program == null) {
+      program = device.compile(Data.KERNELS);
+    }
+    return program.kernel(name);
+  }
+
+  @BeforeEach
+  void openStream() {
+    stream = device.newStream();
+  }
+
+  @AfterEach
+  void leavesNothingBehind() {
+    stream.close();
+    if (program != null) {
+      program.close();
+    }
+    TestDriver.assertAllClean();
+  }
+}

@@ -1,0 +1,192 @@
+package dev.gamboa.contract;
+
+import static dev.gamboa.contract.Data.download;
+import static dev.gamboa.contract.Data.ints;
+import static dev.gamboa.contract.Data.upload;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceInfo;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Launch;
+import dev.gamboa.device.SharedBuffer;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class LaunchTest extends KernelContract {
+  @Test
+  void runsSaxpyOverAGridThatIsNoWholeNumberOfGroups() {
+    int n = 1001;
+    float[] x = new float[n];
+    float[] expected = new float[n];
+    for (int i = 0; i < n; i++) {
+      x[i] = i;
+      expected[i] = 3f * i;
+    }
+    try (DeviceBuffer xs = upload(stream, MemorySegment.ofArray(x));
+        DeviceBuffer ys = upload(stream, MemorySegment.ofArray(x))) {
+      stream.launch(kernel("saxpy"), Grid.covering(n), 2f, xs, ys, n);
+      assertThat(download(stream, ys).toArray(JAVA_FLOAT)).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void passesEveryWidthOfNumber() {
+    try (DeviceBuffer out = stream.allocate(48)) {
+      stream.launch(
+          kernel("widths"),
+          Grid.ofGroups(1).group(1),
+          out,
+          (byte) 3,
+          (short) -300,
+          -70_000,
+          -1L << 40,
+          1.5f,
+          Math.PI);
+      assertThat(download(stream, out).toArray(JAVA_LONG))
+          .containsExactly(
+              3,
+              -300,
+              -70_000,
+              -1L << 40,
+              Float.floatToIntBits(1.5f),
+              Double.doubleToLongBits(Math.PI));
+    }
+  }
+
+  @Test
+  void passesAStructByValue() {
+    MemorySegment settings = MemorySegment.ofArray(new long[4]);
+    settings.set(JAVA_INT, 0, 7);
+    settings.set(JAVA_FLOAT, 4, 8f);
+    settings.set(JAVA_LONG, 24, 9);
+    try (DeviceBuffer out = stream.allocate(24)) {
+      stream.launch(kernel("unpack"), Grid.ofGroups(1).group(1), out, settings);
+      assertThat(download(stream, out).toArray(JAVA_LONG)).containsExactly(7, 8, 9);
+    }
+  }
+
+  @Test
+  void coversThreeDimensions() {
+    try (DeviceBuffer out = stream.allocate(4 * 19 * 5 * 6)) {
+      stream.launch(kernel("coordinates"), Grid.covering(19, 5, 6), out, 19, 5, 6);
+      assertThat(ints(stream, out))
+          .isEqualTo(
+              IntStream.range(0, 19 * 5 * 6)
+                  .map(i -> i % 19 + 100 * (i / 19 % 5) + 10_000 * (i / 95))
+                  .toArray());
+    }
+  }
+
+  @Test
+  void runsExactlyTheGroupsAskedFor() {
+    try (DeviceBuffer out = stream.allocate(24)) {
+      stream.launch(kernel("shape"), Grid.ofGroups(2, 3, 4).group(5, 2, 3), out);
+      assertThat(ints(stream, out)).containsExactly(2, 3, 4, 5, 2, 3);
+      stream.launch(kernel("shape"), Grid.covering(11).group(5), out);
+      stream.launch(kernel("shape"), Grid.covering(7, 0), out);
+      stream.launch(kernel("nothing"), Grid.covering(1));
+      assertThat(ints(stream, out)).containsExactly(3, 1, 1, 5, 1, 1);
+    }
+  }
+
+  @Test
+  void changingAPreparedLaunchLeavesQueuedOnesAlone() {
+    try (DeviceBuffer first = upload(stream, 0, 0);
+        DeviceBuffer second = upload(stream, 0, 0)) {
+      Launch launch = kernel("add").prepare(Grid.covering(2), first, 1, 2);
+      stream.launch(launch);
+      stream.launch(launch.setInt(1, 10).setGrid(Grid.ofGroups(1).group(1)));
+      assertThatIllegalArgumentException().isThrownBy(() -> launch.setLong(1, 5));
+      stream.launch(launch.setBuffer(0, second));
+      assertThat(ints(stream, first)).containsExactly(11, 1);
+      assertThat(ints(stream, second)).containsExactly(10, 0);
+    }
+  }
+
+  @Test
+  void takesASliceAtTheDevicesAlignment() {
+    int alignment = Math.max(4, device.info().sliceAlignment());
+    try (DeviceBuffer whole = upload(stream, new int[alignment / 4 + 2])) {
+      DeviceBuffer slice = whole.slice(alignment, 4);
+      stream.launch(kernel("add"), Grid.covering(1), slice, 7, 1);
+      assertThat(ints(stream, whole)).endsWith(0, 7, 0);
+      assertThat(slice.handle())
+          .isEqualTo(whole.slice(alignment, 4).handle())
+          .isNotEqualTo(whole.handle());
+      if (alignment > 4) {
+        assertThatIllegalArgumentException()
+            .isThrownBy(
+                () -> stream.launch(kernel("add"), Grid.covering(1), whole.slice(4, 4), 7, 1))
+            .withMessageContaining("sliceAlignment");
+      }
+    }
+  }
+
+  @Test
+  void refusesArgumentsThatDoNotFit() {
+    try (DeviceBuffer buffer = stream.allocate(64)) {
+      assertRefused("takes 4 arguments, not 3", 1f, buffer, buffer);
+      assertRefused("float a, which cannot take a double", 1.0, buffer, buffer, 1);
+      assertRefused("float a, which cannot take an int", 1, buffer, buffer, 1);
+      assertRefused("int n, which cannot take a long", 1f, buffer, buffer, 1L);
+      assertRefused("int n, which cannot take a buffer", 1f, buffer, buffer, buffer);
+      assertRefused("x, which cannot take a long", 1f, 4096L, buffer, 1);
+      assertRefused("x, which cannot take null", 1f, null, buffer, 1);
+      assertRefused("x, which cannot take a float[]", 1f, new float[1], buffer, 1);
+      assertRefused("pass a DeviceBuffer", 1f, MemorySegment.ofArray(new float[2]), buffer, 1);
+      try (SharedBuffer elsewhere = Devices.host().allocateShared(4)) {
+        assertRefused("a buffer of " + Devices.host(), 1f, elsewhere, buffer, 1);
+      }
+    }
+  }
+
+  private void assertRefused(String reason, Object... arguments) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> stream.launch(kernel("saxpy"), Grid.covering(1), arguments))
+        .withMessageContaining(reason);
+  }
+
+  @Test
+  void refusesAGridBeyondALimitByName() {
+    DeviceInfo info = device.info();
+    Map.of(
+            Grid.covering(1).group(info.maxGroupExtent(0) + 1), "maxGroupExtent",
+            Grid.covering(1).group(info.maxGroupExtent(0), info.maxGroupExtent(1)), "maxGroupSize",
+            Grid.ofGroups(Long.MAX_VALUE), "maxGroupCount",
+            Grid.covering(1).sharedMemory(Integer.MAX_VALUE), "localMemoryBytes")
+        .forEach(
+            (grid, limit) ->
+                assertThatIllegalArgumentException()
+                    .isThrownBy(() -> stream.launch(kernel("nothing"), grid))
+                    .withMessageContaining(limit));
+  }
+
+  @Test
+  void refusesAKernelOfAnotherDevice() {
+    try (DeviceStream host = Devices.host().newStream()) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> host.launch(kernel("nothing"), Grid.covering(1)))
+          .withMessageContaining("kernel is of " + device);
+    }
+  }
+
+  @Test
+  void aPreparedLaunchNoticesAClosedBuffer() {
+    Launch launch;
+    try (DeviceBuffer buffer = upload(stream, 0)) {
+      launch = kernel("add").prepare(Grid.covering(1), buffer, 1, 1);
+      stream.launch(launch);
+    }
+    assertThatIllegalStateException().isThrownBy(() -> stream.launch(launch));
+  }
+}
