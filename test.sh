@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Runs every check, first installing whatever is missing. --long adds the slow tests.
+set -euo pipefail
+
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/scripts/lib/common.sh"
+
+long=false
+case $* in
+  '') ;;
+  --long) long=true ;;
+  *) fail "usage: ./test.sh [--long]" ;;
+esac
+
+step() {
+  say "[$SECONDS s] $*"
+}
+
+shell_scripts() {
+  find . \( -name .git -o -name .toolchain -o -name target -o -path ./hardware-kit \
+    -o -path ./test-drivers/build \) -prune -o -type f \( -name '*.sh' -o -perm -u+x \) -print0 |
+    xargs -0 grep --files-with-matches --null --max-count=1 -IE '^#!.*[/ ](ba)?sh$|^# shellcheck shell='
+}
+
+need_jdk
+need_maven
+need_conda
+need_packages gcc g++ make shellcheck clinfo pocl-opencl-icd ocl-icd-opencl-dev oclgrind \
+  mesa-opencl-icd
+install_needs
+cd "$root"
+scripts/install-headers
+
+step "ShellCheck"
+shell_scripts | xargs -0 shellcheck --external-sources
+
+step "the test drivers"
+make -C test-drivers --jobs="$(nproc)" --silent
+make -C test-drivers --jobs="$(nproc)" --silent check
+
+step "the formatter, the static checks and the Java tests"
+# Maven skips classes that are up to date, so those that ./gamboa built would escape Error Prone.
+rm -rf ./*/target/classes ./*/target/test-classes
+run_maven -Pchecks -Dgamboa.test.long="$long" verify
+
+for script in scripts/tests/*-test; do
+  step "$script"
+  GAMBOA_TEST_LONG=$long "$script"
+done
+
+step "all checks passed"
