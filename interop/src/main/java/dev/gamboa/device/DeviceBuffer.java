@@ -5,11 +5,17 @@ import java.lang.foreign.MemorySegment;
 
 /** Memory that a device can use. Safe from any thread. */
 public sealed interface DeviceBuffer extends AutoCloseable permits SharedBuffer, CoreBuffer {
+  /** Returns the device, in the context that the memory is of. */
+  Device device();
+
   /** Returns the size in bytes. */
   long byteSize();
 
   /** Returns whether copies, fills and kernels are refused write access. */
   boolean isReadOnly();
+
+  /** Returns a {@linkplain #slice slice} of the whole buffer that is {@link #isReadOnly}. */
+  DeviceBuffer asReadOnly();
 
   /**
    * Returns a view of part of this buffer. A slice owns nothing: closing it does nothing, and it is

@@ -37,6 +37,14 @@ public sealed interface DeviceStream extends AutoCloseable permits CoreStream {
   DeviceBuffer borrow(MemorySegment handle, long byteSize);
 
   /**
+   * Borrows as {@link #borrow(MemorySegment, long)} does, and tells the owner when it is over. The
+   * buffer keeps the action, and so whatever that refers to, reachable.
+   *
+   * @param release run exactly once, by {@code close} after its wait; not run if this call throws
+   */
+  DeviceBuffer borrow(MemorySegment handle, long byteSize, Runnable release);
+
+  /**
    * Queues a copy of all of {@code source} to the start of {@code destination}. The buffers may be
    * of any device; where no driver can copy between them, the bytes pass through the host and the
    * call waits for the copy.

@@ -26,6 +26,9 @@ public sealed interface SharedBuffer extends DeviceBuffer permits CoreSharedBuff
   @Override
   SharedBuffer slice(long offset, long length);
 
+  @Override
+  SharedBuffer asReadOnly();
+
   /**
    * {@inheritDoc}
    *

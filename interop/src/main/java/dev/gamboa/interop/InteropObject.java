@@ -130,7 +130,7 @@ abstract class InteropObject implements Interop {
   }
 
   /** The runtimes that number their devices. */
-  private abstract static class Numbered extends InteropObject {
+  abstract static class Numbered extends InteropObject {
     Numbered(HandleLease lease, PropertyTypes types) {
       super(lease, types);
     }

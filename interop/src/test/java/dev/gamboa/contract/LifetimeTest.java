@@ -3,6 +3,7 @@ package dev.gamboa.contract;
 import static dev.gamboa.contract.Data.ints;
 import static dev.gamboa.contract.Data.upload;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.gamboa.device.DeviceBuffer;
@@ -10,6 +11,7 @@ import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -75,6 +77,36 @@ class LifetimeTest extends DeviceContract {
       }
       device.trim();
       assertThat(ints(stream, owned)).containsExactly(0, 0x01010101);
+    }
+  }
+
+  @Test
+  void aBorrowTellsItsOwnerOnceItsWorkIsDone() {
+    List<int[]> seenByOwner = new ArrayList<>();
+    try (DeviceBuffer owned = upload(stream, 0);
+        DeviceStream other = device.newStream()) {
+      stream.synchronize();
+      DeviceBuffer borrowed =
+          other.borrow(owned.handle(), 4, () -> seenByOwner.add(ints(stream, owned)));
+      other.fill(borrowed, (byte) 1);
+      borrowed.close();
+      borrowed.close();
+    }
+    assertThat(seenByOwner).containsExactly(new int[] {0x01010101});
+  }
+
+  @Test
+  void aReadOnlyViewRefusesWritesAndOwnsNothing() {
+    try (DeviceBuffer pooled = upload(stream, 0);
+        SharedBuffer shared = device.allocateShared(4)) {
+      for (DeviceBuffer buffer : List.of(pooled, shared)) {
+        DeviceBuffer view = buffer.asReadOnly();
+        view.close();
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> stream.fill(view.slice(0, 2), (byte) 1));
+        stream.fill(buffer, (byte) 1);
+        assertThat(ints(stream, view)).containsExactly(0x01010101);
+      }
     }
   }
 

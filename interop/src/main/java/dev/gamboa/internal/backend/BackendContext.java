@@ -33,7 +33,7 @@ public interface BackendContext {
 
   /** Returns whether this context's streams can copy the memory of another. */
   default boolean reaches(BackendContext other) {
-    return other == this;
+    return equals(other);
   }
 
   /** Creates a stream that offers the handle of {@code runtime}, or null for the default. */

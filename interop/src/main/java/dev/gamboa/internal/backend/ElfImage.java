@@ -17,6 +17,8 @@ public final class ElfImage {
   private static final int SHT_NOBITS = 8;
 
   /**
+   * One section.
+   *
    * @param contents little-endian; empty for a section that takes no room in the file
    */
   public record Section(String name, int type, ByteBuffer contents) {}

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record HostBlock(Arena arena, MemorySegment segment) {
   public static final int PAGE_BYTES = 4096;
 
+  @SuppressWarnings("MustBeClosedChecker") // The block owns the arena.
   public static HostBlock allocate(@Nullable ForeignRuntime runtime, long byteSize) {
     Arena arena = Arena.ofShared();
     try {

@@ -48,6 +48,6 @@ final class Backends {
                 + ALL.stream().map(ForeignRuntime::ompName).collect(Collectors.joining(", ")));
       }
     }
-    return enabled;
+    return List.copyOf(enabled);
   }
 }

@@ -8,21 +8,26 @@ import org.apache.commons.lang3.Validate;
 final class BorrowedBuffer extends CoreBuffer {
   private final WaitingClose closing = new WaitingClose();
 
-  private BorrowedBuffer(Context context, BackendMemory memory, long size) {
+  private final Runnable release;
+
+  private BorrowedBuffer(Context context, BackendMemory memory, long size, Runnable release) {
     super(context, memory, 0, size, NO_USERS);
+    this.release = release;
   }
 
-  static BorrowedBuffer create(Context context, MemorySegment handle, long size) {
+  static BorrowedBuffer create(Context context, MemorySegment handle, long size, Runnable release) {
     Validate.isTrue(handle.isNative(), "A memory handle cannot be a heap segment");
     Validate.isTrue(size >= 0, "A size cannot be negative: %d", size);
     Validate.isTrue(handle.address() != 0 || size == 0, "A NULL handle cannot have %d bytes", size);
     MemorySegment bare = MemorySegment.ofAddress(handle.address());
     return context.create(
-        () -> new BorrowedBuffer(context, context.backend.borrow(bare, size), size));
+        () -> new BorrowedBuffer(context, context.backend.borrow(bare, size), size, release));
   }
 
   @Override
   public void close() {
-    closing.close(this, () -> {});
+    if (closing.close(this, () -> {})) {
+      release.run();
+    }
   }
 }

@@ -2,8 +2,16 @@ package dev.gamboa.internal.core;
 
 /** Part of a pooled or borrowed buffer. */
 final class BufferSlice extends CoreBuffer {
-  BufferSlice(CoreBuffer parent, long offset, long length) {
+  private final boolean readOnly;
+
+  BufferSlice(CoreBuffer parent, long offset, long length, boolean readOnly) {
     super(parent, offset, length);
+    this.readOnly = readOnly;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return readOnly;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.internal.backend.BackendMemory;
@@ -74,7 +75,7 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
 
   /** Returns whether copying this to the start of another would read bytes that it writes. */
   final boolean overlapsStartOf(CoreBuffer other) {
-    if (memory == other.memory) {
+    if (memory.equals(other.memory)) {
       return Math.abs(offset - other.offset) < size;
     }
     // Two borrows, or a borrow of one of our own buffers, may name the same memory.
@@ -84,6 +85,11 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
     long apart = memory.handle().address() - other.memory.handle().address();
     return (context.traits.pointers() || apart == 0)
         && Math.abs(apart + offset - other.offset) < size;
+  }
+
+  @Override
+  public final Device device() {
+    return context.device;
   }
 
   @Override
@@ -98,7 +104,12 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
 
   @Override
   public DeviceBuffer slice(long offset, long length) {
-    return new BufferSlice(this, offset, length);
+    return new BufferSlice(this, offset, length, isReadOnly());
+  }
+
+  @Override
+  public DeviceBuffer asReadOnly() {
+    return new BufferSlice(this, 0, size, true);
   }
 
   @Override

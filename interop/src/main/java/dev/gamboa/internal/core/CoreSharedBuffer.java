@@ -34,9 +34,9 @@ public final class CoreSharedBuffer extends CoreBuffer implements SharedBuffer {
             : null;
   }
 
-  private CoreSharedBuffer(CoreSharedBuffer parent, long offset, long length) {
+  private CoreSharedBuffer(CoreSharedBuffer parent, long offset, long length, MemorySegment whole) {
     super(parent, offset, length);
-    this.segment = parent.segment.asSlice(offset, length);
+    this.segment = whole.asSlice(offset, length);
     this.arena = null;
     this.unregistering = null;
     this.handover = null;
@@ -71,7 +71,12 @@ public final class CoreSharedBuffer extends CoreBuffer implements SharedBuffer {
 
   @Override
   public SharedBuffer slice(long offset, long length) {
-    return new CoreSharedBuffer(this, offset, length);
+    return new CoreSharedBuffer(this, offset, length, segment);
+  }
+
+  @Override
+  public SharedBuffer asReadOnly() {
+    return new CoreSharedBuffer(this, 0, size, segment.asReadOnly());
   }
 
   @Override

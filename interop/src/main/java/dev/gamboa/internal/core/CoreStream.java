@@ -66,8 +66,13 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public DeviceBuffer borrow(MemorySegment handle, long byteSize) {
+    return borrow(handle, byteSize, () -> {});
+  }
+
+  @Override
+  public DeviceBuffer borrow(MemorySegment handle, long byteSize, Runnable release) {
     timeline.checkOpen();
-    return BorrowedBuffer.create(context, handle, byteSize);
+    return BorrowedBuffer.create(context, handle, byteSize, requireNonNull(release, "release"));
   }
 
   @Override

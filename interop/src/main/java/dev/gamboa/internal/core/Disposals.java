@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class Disposals {
   private record Disposal(Backlog after, Runnable release) {}
 
-  private final Queue<Disposal> waiting = new ConcurrentLinkedQueue<>();
+  private final ConcurrentLinkedQueue<Disposal> waiting = new ConcurrentLinkedQueue<>();
 
   /** Releases that failed once. Only {@link #drain} tries them again. */
   private final Queue<Disposal> failed = new ConcurrentLinkedQueue<>();

@@ -21,6 +21,7 @@ final class PooledBuffer extends CoreBuffer {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // The shared array marks the fast path.
   public void close() {
     Timeline[] users = seal();
     if (users == null) {

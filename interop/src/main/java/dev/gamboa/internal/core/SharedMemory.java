@@ -46,6 +46,7 @@ final class SharedMemory {
             : context.device.facts().maxAllocationBytes());
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The buffer owns the arena.
   CoreSharedBuffer allocate(long byteSize, boolean managed) {
     checkSize(byteSize);
     BackendContext backend = context.backend;

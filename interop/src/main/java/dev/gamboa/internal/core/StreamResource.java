@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * each user's lock. So either the operation sees the seal, or the closer sees the operation, and an
  * operation on a stream already admitted needs no atomic instruction of its own.
  */
+@SuppressWarnings("ReferenceEquality") // One particular array means closed.
 abstract class StreamResource {
   static final Timeline[] NO_USERS = {};
   private static final Timeline[] CLOSED = {};
@@ -22,7 +23,7 @@ abstract class StreamResource {
     try {
       USERS = MethodHandles.lookup().findVarHandle(StreamResource.class, "users", Timeline[].class);
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new LinkageError(e.getMessage(), e);
     }
   }
 

@@ -141,8 +141,11 @@ final class Timeline {
   void expose() {
     if (!exposed) {
       lock.lock();
-      exposed = true;
-      lock.unlock();
+      try {
+        exposed = true;
+      } finally {
+        lock.unlock();
+      }
     }
   }
 

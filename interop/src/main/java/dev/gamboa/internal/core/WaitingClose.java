@@ -15,11 +15,12 @@ final class WaitingClose {
   private @Nullable Backlog lastWork;
   private boolean done;
 
-  void close(CoreBuffer buffer, Runnable giveBack) {
+  /** Returns whether this call was the one that finished the close. */
+  boolean close(CoreBuffer buffer, Runnable giveBack) {
     lock.lock();
     try {
       if (done) {
-        return;
+        return false;
       }
       if (lastWork == null) {
         lastWork = Backlog.behind(requireNonNull(buffer.seal()));
@@ -37,5 +38,6 @@ final class WaitingClose {
     }
     buffer.context.disposals.sweep(false);
     buffer.context.release();
+    return true;
   }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param kernels empty for a fatbin
  * @param typed whether they come from PTX, which tells more than the driver does
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and copied before it is given out.
 record CudaImage(byte[] bytes, Map<String, List<Parameter>> kernels, boolean typed) {
   private static final int FATBIN_MAGIC = 0xBA55ED50;
   private static final int FATBIN_HEADER_BYTES = 16;

@@ -121,7 +121,8 @@ public abstract class Driver {
   }
 
   private boolean exchangeOrRetry(MemorySegment cell) {
-    return exchangeCaptureMode(cell) || exchangeCaptureMode(cell);
+    boolean exchanged = exchangeCaptureMode(cell);
+    return exchanged || exchangeCaptureMode(cell);
   }
 
   /** Makes calls off the hot paths, in the context. They must not lock, log or park. */

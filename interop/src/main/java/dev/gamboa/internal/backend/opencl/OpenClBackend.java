@@ -43,10 +43,17 @@ public final class OpenClBackend implements Backend {
   public Discovery discover() {
     Libraries.require(runtime(), OpenCl.library(), REQUIRED);
     List<MemorySegment> ids =
-        list("clGetPlatformIDs", OpenCl.CL_PLATFORM_NOT_FOUND_KHR(), OpenCl::clGetPlatformIDs);
+        SignalGuard.forListing()
+            .around(
+                () ->
+                    list(
+                        "clGetPlatformIDs",
+                        OpenCl.CL_PLATFORM_NOT_FOUND_KHR(),
+                        OpenCl::clGetPlatformIDs));
     if (ids.isEmpty()) {
       return Discovery.failed(
-          "No OpenCL platform is installed; install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU");
+          "No OpenCL platform is installed; install your GPU's driver, or PoCL (pocl-opencl-icd)"
+              + " for the CPU");
     }
     List<PlatformFacts> platforms = new ArrayList<>();
     List<BackendDevice> devices = new ArrayList<>();
@@ -68,7 +75,7 @@ public final class OpenClBackend implements Backend {
   }
 
   private static PlatformFacts describe(MemorySegment platform) {
-    Info info = Info.ofPlatform(platform);
+    ObjectInfo info = ObjectInfo.ofPlatform(platform);
     return new PlatformFacts(
         info.text(OpenCl.CL_PLATFORM_NAME()),
         info.text(OpenCl.CL_PLATFORM_VENDOR()),

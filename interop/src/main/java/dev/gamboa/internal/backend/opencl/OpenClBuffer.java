@@ -35,7 +35,7 @@ class OpenClBuffer implements BackendMemory {
   @Override
   public final BackendMemory part(long offset, long length) {
     // A borrowed object may be a sub-buffer, and those cannot be nested.
-    Info info = Info.ofMemory(handle);
+    ObjectInfo info = ObjectInfo.ofMemory(handle);
     MemorySegment parent =
         owned ? MemorySegment.NULL : info.handle(OpenCl.CL_MEM_ASSOCIATED_MEMOBJECT());
     boolean nested = parent.address() != 0;

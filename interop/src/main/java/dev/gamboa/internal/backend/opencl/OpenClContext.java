@@ -115,7 +115,7 @@ final class OpenClContext implements BackendContext {
   @Override
   public BackendMemory borrow(MemorySegment memory, long byteSize) {
     if (memory.address() != 0) {
-      Info info = Info.ofMemory(memory);
+      ObjectInfo info = ObjectInfo.ofMemory(memory);
       Validate.isTrue(
           info.int32(OpenCl.CL_MEM_TYPE()) == OpenCl.CL_MEM_OBJECT_BUFFER(),
           "The cl_mem is not a buffer");

@@ -39,7 +39,7 @@ final class OpenClDevice implements BackendDevice {
     this.platform = platform;
     this.id = id;
     this.guard = guard;
-    Info info = Info.ofDevice(id);
+    ObjectInfo info = ObjectInfo.ofDevice(id);
     this.facts =
         new DeviceFacts(
             platformFacts,
@@ -71,7 +71,7 @@ final class OpenClDevice implements BackendDevice {
     return (bits & OpenCl.CL_DEVICE_TYPE_GPU()) != 0 ? DeviceType.GPU : DeviceType.ACCELERATOR;
   }
 
-  private static GridLimits gridLimits(Info info) {
+  private static GridLimits gridLimits(ObjectInfo info) {
     long[] sizes = Arrays.copyOf(info.int64s(OpenCl.CL_DEVICE_MAX_WORK_ITEM_SIZES()), 3);
     long workItems =
         info.int32(OpenCl.CL_DEVICE_ADDRESS_BITS()) == Integer.SIZE ? 0xFFFF_FFFFL : Long.MAX_VALUE;
@@ -135,7 +135,7 @@ final class OpenClDevice implements BackendDevice {
   @Override
   public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment queue) {
     Validate.isTrue(queue.address() != 0, "OpenCL has no default queue, so NULL cannot be adopted");
-    Info info = Info.ofQueue(queue);
+    ObjectInfo info = ObjectInfo.ofQueue(queue);
     Validate.isTrue(
         (info.int64(OpenCl.CL_QUEUE_PROPERTIES()) & OpenCl.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE())
             == 0,
@@ -159,7 +159,7 @@ final class OpenClDevice implements BackendDevice {
   private boolean isOrIsPartOfThis(MemorySegment device) {
     MemorySegment ancestor = device;
     while (ancestor.address() != 0 && ancestor.address() != id.address()) {
-      ancestor = Info.ofDevice(ancestor).handle(OpenCl.CL_DEVICE_PARENT_DEVICE());
+      ancestor = ObjectInfo.ofDevice(ancestor).handle(OpenCl.CL_DEVICE_PARENT_DEVICE());
     }
     return ancestor.address() != 0;
   }

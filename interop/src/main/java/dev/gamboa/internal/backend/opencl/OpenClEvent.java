@@ -58,7 +58,7 @@ final class OpenClEvent implements BackendEvent {
 
   private long endNanos() {
     MemorySegment handle = MemorySegment.ofAddress(event);
-    return new Info(
+    return new ObjectInfo(
             "clGetEventProfilingInfo",
             (n, s, v, o) -> OpenCl.clGetEventProfilingInfo(handle, n, s, v, o))
         .int64(OpenCl.CL_PROFILING_COMMAND_END());

@@ -26,16 +26,17 @@ final class OpenClKernel implements BackendKernel {
 
   OpenClKernel(MemorySegment kernel, MemorySegment device) {
     this.kernel = kernel;
-    Info info =
-        new Info("clGetKernelInfo", (n, s, v, o) -> OpenCl.clGetKernelInfo(kernel, n, s, v, o));
+    ObjectInfo info =
+        new ObjectInfo(
+            "clGetKernelInfo", (n, s, v, o) -> OpenCl.clGetKernelInfo(kernel, n, s, v, o));
     List<Parameter> parameters = new ArrayList<>();
     this.local = new boolean[info.int32(OpenCl.CL_KERNEL_NUM_ARGS())];
     for (int i = 0; i < local.length; i++) {
       parameters.add(parameter(kernel, i));
       local[i] = parameters.get(i).kind() == Kind.LOCAL;
     }
-    Info group =
-        new Info(
+    ObjectInfo group =
+        new ObjectInfo(
             "clGetKernelWorkGroupInfo",
             (n, s, v, o) -> OpenCl.clGetKernelWorkGroupInfo(kernel, device, n, s, v, o));
     long[] required = group.int64s(OpenCl.CL_KERNEL_COMPILE_WORK_GROUP_SIZE());
@@ -50,8 +51,8 @@ final class OpenClKernel implements BackendKernel {
   }
 
   private static Parameter parameter(MemorySegment kernel, int index) {
-    Info info =
-        new Info(
+    ObjectInfo info =
+        new ObjectInfo(
             "clGetKernelArgInfo",
             (n, s, v, o) -> OpenCl.clGetKernelArgInfo(kernel, index, n, s, v, o));
     int space;

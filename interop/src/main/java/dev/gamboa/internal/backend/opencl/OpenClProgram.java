@@ -31,14 +31,15 @@ final class OpenClProgram implements BackendProgram {
 
   private final OpenClContext context;
   private final MemorySegment program;
-  private final Info info;
+  private final ObjectInfo info;
   private final Deque<MemorySegment> kernels = new ArrayDeque<>();
 
   private OpenClProgram(OpenClContext context, MemorySegment program) {
     this.context = context;
     this.program = program;
     this.info =
-        new Info("clGetProgramInfo", (n, s, v, o) -> OpenCl.clGetProgramInfo(program, n, s, v, o));
+        new ObjectInfo(
+            "clGetProgramInfo", (n, s, v, o) -> OpenCl.clGetProgramInfo(program, n, s, v, o));
   }
 
   static OpenClProgram compile(
@@ -107,8 +108,8 @@ final class OpenClProgram implements BackendProgram {
     if (status == OpenCl.CL_BUILD_PROGRAM_FAILURE()
         || status == OpenCl.CL_INVALID_BUILD_OPTIONS()
         || status == OpenCl.CL_INVALID_BINARY()) {
-      Info build =
-          new Info(
+      ObjectInfo build =
+          new ObjectInfo(
               "clGetProgramBuildInfo",
               (n, s, v, o) -> OpenCl.clGetProgramBuildInfo(program, context.deviceId, n, s, v, o));
       throw buildFailure("clBuildProgram", status, build.text(OpenCl.CL_PROGRAM_BUILD_LOG()));

@@ -85,7 +85,7 @@ public final class Declarations {
         start = i + 1;
       }
       if (rest.get(i).is(")")) {
-        return parameters;
+        return List.copyOf(parameters);
       }
     }
     return List.of();

@@ -18,28 +18,29 @@ import org.apache.commons.lang3.StringUtils;
  * The properties of one OpenCL object. Every query asks the driver for its size first, so none can
  * overrun its buffer, and a number of unexpected width is an error rather than a wrong value.
  */
-record Info(String call, Query query) {
+record ObjectInfo(String call, Query query) {
   /** A {@code clGet...Info} function with its object filled in. */
   interface Query {
     int get(int name, long size, MemorySegment value, MemorySegment sizeOut);
   }
 
-  static Info ofPlatform(MemorySegment platform) {
-    return new Info(
+  static ObjectInfo ofPlatform(MemorySegment platform) {
+    return new ObjectInfo(
         "clGetPlatformInfo", (n, s, v, o) -> OpenCl.clGetPlatformInfo(platform, n, s, v, o));
   }
 
-  static Info ofDevice(MemorySegment device) {
-    return new Info("clGetDeviceInfo", (n, s, v, o) -> OpenCl.clGetDeviceInfo(device, n, s, v, o));
+  static ObjectInfo ofDevice(MemorySegment device) {
+    return new ObjectInfo(
+        "clGetDeviceInfo", (n, s, v, o) -> OpenCl.clGetDeviceInfo(device, n, s, v, o));
   }
 
-  static Info ofQueue(MemorySegment queue) {
-    return new Info(
+  static ObjectInfo ofQueue(MemorySegment queue) {
+    return new ObjectInfo(
         "clGetCommandQueueInfo", (n, s, v, o) -> OpenCl.clGetCommandQueueInfo(queue, n, s, v, o));
   }
 
-  static Info ofMemory(MemorySegment memory) {
-    return new Info(
+  static ObjectInfo ofMemory(MemorySegment memory) {
+    return new ObjectInfo(
         "clGetMemObjectInfo", (n, s, v, o) -> OpenCl.clGetMemObjectInfo(memory, n, s, v, o));
   }
 
