@@ -1,0 +1,200 @@
+/* The C baseline on OpenCL. */
+#include <string.h>
+
+#include "baseline.h"
+
+enum {
+  CL_TRUE = 1,
+  CL_MEM_READ_WRITE = 1 << 0,
+  CL_MEM_ALLOC_HOST_PTR = 1 << 4,
+  CL_MAP_WRITE_INVALIDATE_REGION = 1 << 2,
+  MAX_LISTED = 64
+};
+#define CL_DEVICE_TYPE_ALL 0xFFFFFFFFu
+#define NO_EVENTS 0, NULL, NULL
+#define EVENTS uint32_t, const void *, void *
+
+#define DRIVER(F)                                                                               \
+  F(int, clGetPlatformIDs, uint32_t, void **, uint32_t *)                                       \
+  F(int, clGetDeviceIDs, void *, uint64_t, uint32_t, void **, uint32_t *)                       \
+  F(void *, clCreateContext, const void *, uint32_t, void *const *, void *, void *, int *)      \
+  F(void *, clCreateCommandQueue, void *, void *, uint64_t, int *)                              \
+  F(int, clReleaseCommandQueue, void *)                                                         \
+  F(int, clFinish, void *)                                                                      \
+  F(void *, clCreateBuffer, void *, uint64_t, size_t, void *, int *)                            \
+  F(int, clReleaseMemObject, void *)                                                            \
+  F(int, clEnqueueWriteBuffer, void *, void *, uint32_t, size_t, size_t, const void *, EVENTS)  \
+  F(int, clEnqueueReadBuffer, void *, void *, uint32_t, size_t, size_t, void *, EVENTS)         \
+  F(int, clEnqueueCopyBuffer, void *, void *, void *, size_t, size_t, size_t, EVENTS)           \
+  F(void *, clEnqueueMapBuffer, void *, void *, uint32_t, uint64_t, size_t, size_t, EVENTS,     \
+    int *)                                                                                      \
+  F(int, clEnqueueUnmapMemObject, void *, void *, void *, EVENTS)                               \
+  F(void *, clCreateProgramWithSource, void *, uint32_t, const char **, const size_t *, int *)  \
+  F(int, clBuildProgram, void *, uint32_t, void *const *, const char *, void *, void *)         \
+  F(int, clReleaseProgram, void *)                                                              \
+  F(void *, clCreateKernel, void *, const char *, int *)                                        \
+  F(int, clSetKernelArg, void *, uint32_t, size_t, const void *)                                \
+  F(int, clReleaseKernel, void *)                                                               \
+  F(int, clEnqueueNDRangeKernel, void *, void *, uint32_t, const size_t *, const size_t *,      \
+    const size_t *, EVENTS)
+
+DRIVER(DECLARE)
+
+int baseline_load(const char *library) {
+  void *handle = dlopen(library, RTLD_LAZY);
+  if (handle == NULL) {
+    return LIBRARY_MISSING;
+  }
+  DRIVER(BIND)
+  DRIVER(REQUIRE)
+  return 0;
+}
+
+/* OpenCL has no current context and no pool. */
+int baseline_enter(struct session *s) { return 0; }
+int baseline_leave(struct session *s) { return 0; }
+int baseline_keep_pool(struct session *s) { return 0; }
+
+int baseline_open(struct session *s) {
+  int status;
+  s->stream = clCreateCommandQueue(s->context, s->device, 0, &status);
+  return status;
+}
+
+int baseline_prepare(struct session *s, const char *code, const char *kernel_name) {
+  int status;
+  s->program = clCreateProgramWithSource(s->context, 1, &code, NULL, &status);
+  TRY(status);
+  TRY(clBuildProgram(s->program, 1, &s->device, "", NULL, NULL));
+  s->kernel = clCreateKernel(s->program, kernel_name, &status);
+  TRY(status);
+  int32_t scale = s->scale, items = s->items;
+  TRY(clSetKernelArg(s->kernel, 0, sizeof s->input, &s->input));
+  TRY(clSetKernelArg(s->kernel, 1, sizeof s->sums, &s->sums));
+  TRY(clSetKernelArg(s->kernel, 2, sizeof scale, &scale));
+  return clSetKernelArg(s->kernel, 3, sizeof items, &items);
+}
+
+int baseline_close(struct session *s) {
+  if (s->kernel != NULL) {
+    TRY(clReleaseKernel(s->kernel));
+  }
+  if (s->program != NULL) {
+    TRY(clReleaseProgram(s->program));
+  }
+  return clReleaseCommandQueue(s->stream);
+}
+
+/* A blocking write has landed on a CPU device; elsewhere it may only have been staged. */
+static inline int write_fully(struct session *s, const void *host, void *buffer, size_t bytes) {
+  TRY(clEnqueueWriteBuffer(s->stream, buffer, CL_TRUE, 0, bytes, host, NO_EVENTS));
+  return s->is_cpu ? 0 : clFinish(s->stream);
+}
+
+int baseline_upload(struct session *s, const void *host, void *buffer, size_t bytes, int count) {
+  while (count-- > 0) {
+    TRY(write_fully(s, host, buffer, bytes));
+  }
+  return 0;
+}
+
+int baseline_download(struct session *s, void *buffer, void *host, size_t bytes, int count) {
+  while (count-- > 0) {
+    TRY(clEnqueueReadBuffer(s->stream, buffer, CL_TRUE, 0, bytes, host, NO_EVENTS));
+  }
+  return 0;
+}
+
+int baseline_copy(struct session *s, void *source, void *target, size_t bytes, int count) {
+  while (count-- > 0) {
+    TRY(clEnqueueCopyBuffer(s->stream, source, target, 0, 0, bytes, NO_EVENTS));
+    TRY(clFinish(s->stream));
+  }
+  return 0;
+}
+
+int baseline_allocate_fresh(struct session *s, size_t bytes, int count) {
+  while (count-- > 0) {
+    int status;
+    void *buffer = clCreateBuffer(s->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    TRY(status);
+    TRY(clReleaseMemObject(buffer));
+  }
+  return 0;
+}
+
+int baseline_allocate_pooled(struct session *s, size_t bytes, int count) {
+  return baseline_allocate_fresh(s, bytes, count);
+}
+
+int baseline_allocate_pinned(struct session *s, size_t bytes, int count) {
+  while (count-- > 0) {
+    int status;
+    void *buffer =
+        clCreateBuffer(s->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &status);
+    TRY(status);
+    void *host = clEnqueueMapBuffer(s->stream, buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
+                                    bytes, NO_EVENTS, &status);
+    TRY(status);
+    memset(host, 0, bytes);
+    TRY(clEnqueueUnmapMemObject(s->stream, buffer, host, NO_EVENTS));
+    TRY(clFinish(s->stream));
+    TRY(clReleaseMemObject(buffer));
+  }
+  return 0;
+}
+
+int baseline_allocate_and_write(struct session *s, const void *host, size_t bytes, int count) {
+  while (count-- > 0) {
+    int status;
+    void *buffer = clCreateBuffer(s->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    TRY(status);
+    TRY(write_fully(s, host, buffer, bytes));
+    TRY(clReleaseMemObject(buffer));
+  }
+  return 0;
+}
+
+int baseline_launch(struct session *s, size_t launches_per_wait, int count) {
+  size_t items = s->items;
+  while (count-- > 0) {
+    for (size_t i = 0; i < launches_per_wait; i++) {
+      TRY(clEnqueueNDRangeKernel(s->stream, s->kernel, 1, NULL, &items, &items, NO_EVENTS));
+    }
+    TRY(clFinish(s->stream));
+  }
+  return 0;
+}
+
+int baseline_locate(struct session *s, int position[2]) {
+  void *platforms[MAX_LISTED], *devices[MAX_LISTED];
+  uint32_t platform_count, device_count;
+  TRY(clGetPlatformIDs(MAX_LISTED, platforms, &platform_count));
+  for (uint32_t p = 0; p < platform_count && p < MAX_LISTED; p++) {
+    if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_LISTED, devices, &device_count) != 0) {
+      continue;
+    }
+    for (uint32_t d = 0; d < device_count && d < MAX_LISTED; d++) {
+      if (devices[d] == s->device) {
+        position[0] = p;
+        position[1] = d;
+        return 0;
+      }
+    }
+  }
+  return DEVICE_MISSING;
+}
+
+int baseline_first_copy(int platform, int device, const void *host) {
+  void *platforms[MAX_LISTED], *devices[MAX_LISTED];
+  TRY(clGetPlatformIDs(platform + 1, platforms, NULL));
+  TRY(clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, device + 1, devices, NULL));
+  int status;
+  struct session s = {.device = devices[device]};
+  s.context = clCreateContext(NULL, 1, &s.device, NULL, NULL, &status);
+  TRY(status);
+  TRY(baseline_open(&s));
+  void *buffer = clCreateBuffer(s.context, CL_MEM_READ_WRITE, FIRST_COPY_BYTES, NULL, &status);
+  TRY(status);
+  return write_fully(&s, host, buffer, FIRST_COPY_BYTES);
+}

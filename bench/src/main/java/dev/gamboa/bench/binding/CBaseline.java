@@ -1,0 +1,169 @@
+package dev.gamboa.bench.binding;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceType;
+import dev.gamboa.interop.CudaDriverInterop;
+import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.InteropType;
+import dev.gamboa.interop.Property;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** The loops of {@code baseline.h}, on a stream of their own in Gamboa's context. */
+public final class CBaseline implements Binding, AutoCloseable {
+  /** The words of {@code struct session}, in order. */
+  private enum Field {
+    CONTEXT,
+    DEVICE,
+    IS_CPU,
+    STREAM,
+    INPUT,
+    SUMS,
+    SCALE,
+    ITEMS,
+    PROGRAM,
+    KERNEL;
+
+    @SuppressWarnings("EnumOrdinal")
+    long index() {
+      return ordinal();
+    }
+  }
+
+  /** Where another process finds the device. */
+  public record Position(int platform, int device) {}
+
+  private final Arena arena = Arena.ofShared();
+  private final MemorySegment session = arena.allocate(JAVA_LONG, Field.values().length);
+  private final CLibrary library;
+
+  public CBaseline(Driver driver, Device device) {
+    try (Interop interop = Interop.init(device, InteropType.TARGET, driver.runtime())) {
+      set(Field.CONTEXT, interop.getPtr(Property.DEVICE_CONTEXT).address());
+      set(
+          Field.DEVICE,
+          interop instanceof CudaDriverInterop cuda
+              ? cuda.device()
+              : interop.getPtr(Property.DEVICE).address());
+    }
+    set(Field.IS_CPU, device.info().type() == DeviceType.CPU ? 1 : 0);
+    library = new CLibrary(Installation.nativeFile("libbaseline-" + driver.id() + ".so"));
+    library.call("baseline_load", arena.allocateFrom(driver.library()).address());
+    inContext(() -> library.call("baseline_open", session.address()));
+  }
+
+  public Handles handles() {
+    return new Handles(get(Field.CONTEXT), get(Field.STREAM), get(Field.IS_CPU) != 0);
+  }
+
+  public Position position() {
+    MemorySegment indexes = arena.allocate(JAVA_INT, 2);
+    library.call("baseline_locate", session.address(), indexes.address());
+    return new Position(indexes.getAtIndex(JAVA_INT, 0), indexes.getAtIndex(JAVA_INT, 1));
+  }
+
+  /** Builds the kernel for C and the peers, from OpenCL C text or a CUDA module. */
+  public KernelHandles prepare(
+      byte[] code, String name, long input, long sums, int scale, int items) {
+    set(Field.INPUT, input);
+    set(Field.SUMS, sums);
+    set(Field.SCALE, scale);
+    set(Field.ITEMS, items);
+    MemorySegment terminated = arena.allocate(code.length + 1L, 16);
+    MemorySegment.copy(code, 0, terminated, JAVA_BYTE, 0, code.length);
+    long kernelName = arena.allocateFrom(name).address();
+    inContext(
+        () ->
+            library.call("baseline_prepare", session.address(), terminated.address(), kernelName));
+    return new KernelHandles(get(Field.KERNEL), input, sums, scale, items);
+  }
+
+  /** Makes the driver's own pool keep freed memory, as NVIDIA advises. */
+  public void keepPool() {
+    inContext(() -> library.call("baseline_keep_pool", session.address()));
+  }
+
+  /** Runs an action with the context current, as it always is in a program without Gamboa. */
+  public void inContext(Runnable action) {
+    library.call("baseline_enter", session.address());
+    try {
+      action.run();
+    } finally {
+      library.call("baseline_leave", session.address());
+    }
+  }
+
+  @Override
+  public Loop upload(MemorySegment host, long buffer) {
+    return library.loop(
+        "baseline_upload", session.address(), host.address(), buffer, host.byteSize());
+  }
+
+  /** C has no heap array: its figure is the native copy. */
+  @Override
+  public Loop upload(float[] host, MemorySegment staging, long buffer) {
+    return upload(staging, buffer);
+  }
+
+  @Override
+  public Loop download(long buffer, MemorySegment host) {
+    return library.loop(
+        "baseline_download", session.address(), buffer, host.address(), host.byteSize());
+  }
+
+  /** C has no heap array: its figure is the native copy. */
+  @Override
+  public Loop download(long buffer, MemorySegment staging, float[] host) {
+    return download(buffer, staging);
+  }
+
+  @Override
+  public Loop copy(long source, long target, long bytes) {
+    return library.loop("baseline_copy", session.address(), source, target, bytes);
+  }
+
+  @Override
+  public Loop allocatePooled(long bytes) {
+    return library.loop("baseline_allocate_pooled", session.address(), bytes);
+  }
+
+  @Override
+  public Loop allocateFresh(long bytes) {
+    return library.loop("baseline_allocate_fresh", session.address(), bytes);
+  }
+
+  @Override
+  public Loop allocatePinned(long bytes) {
+    return library.loop("baseline_allocate_pinned", session.address(), bytes);
+  }
+
+  @Override
+  public Loop allocateAndWrite(MemorySegment host) {
+    return library.loop(
+        "baseline_allocate_and_write", session.address(), host.address(), host.byteSize());
+  }
+
+  @Override
+  public Loop launch(KernelHandles kernel, int launchesPerWait) {
+    return library.loop("baseline_launch", session.address(), launchesPerWait);
+  }
+
+  @Override
+  public void close() {
+    try (arena) {
+      inContext(() -> library.call("baseline_close", session.address()));
+    }
+  }
+
+  private long get(Field field) {
+    return session.getAtIndex(JAVA_LONG, field.index());
+  }
+
+  private void set(Field field, long value) {
+    session.setAtIndex(JAVA_LONG, field.index(), value);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.gamboa.bench.suite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.bench.binding.Driver;
+import dev.gamboa.bench.binding.KernelHandles;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Launch;
+import dev.gamboa.device.Program;
+import dev.gamboa.device.Source;
+import dev.gamboa.device.UnavailableException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The kernel of the launch benchmarks: tiny, with four arguments, and it counts its launches. */
+final class Accumulate {
+  private static final String NAME = "accumulate";
+  private static final int ITEMS = 32;
+  private static final int SCALE = 3;
+
+  private final Rig rig;
+  private final DeviceStream stream;
+  private final Program program;
+  private final DeviceBuffer input;
+  private final DeviceBuffer sums;
+  private @Nullable KernelHandles handles;
+
+  Accumulate(Rig rig, Program program) {
+    this.rig = rig;
+    this.program = program;
+    rig.onClose(program::close);
+    stream = rig.stream();
+    input = rig.allocate(Integer.BYTES * (long) ITEMS);
+    sums = rig.allocate(Integer.BYTES * (long) ITEMS);
+  }
+
+  /** Compiles the kernel; on CUDA without NVRTC, loads its PTX. */
+  static Program build(Device device) {
+    try {
+      return device.compile(Source.portable(new String(resource(".cl"), UTF_8)));
+    } catch (UnavailableException e) {
+      if (Driver.of(device).orElse(null) != Driver.CUDA) {
+        throw e;
+      }
+      return loadPtx(device);
+    }
+  }
+
+  static Program loadPtx(Device device) {
+    return device.load(MemorySegment.ofArray(resource(".ptx")));
+  }
+
+  Launch prepare() {
+    return program.kernel(NAME).prepare(Grid.ofGroups(1).group(ITEMS), input, sums, SCALE, ITEMS);
+  }
+
+  /** Returns the same kernel on the same buffers, for C and the peers. */
+  KernelHandles handles() {
+    if (handles == null) {
+      byte[] code =
+          rig.driver() == Driver.CUDA
+              ? program.binary().toArray(ValueLayout.JAVA_BYTE)
+              : resource(".cl");
+      handles =
+          rig.baseline()
+              .prepare(code, NAME, input.handle().address(), sums.handle().address(), SCALE, ITEMS);
+    }
+    return handles;
+  }
+
+  void verifyRuns(int launches, Runnable action) {
+    int[] values = IntStream.rangeClosed(1, ITEMS).toArray();
+    stream.copy(MemorySegment.ofArray(values), input);
+    stream.fill(sums, (byte) 0);
+    stream.synchronize();
+    action.run();
+    int[] actual = new int[ITEMS];
+    stream.copy(sums, MemorySegment.ofArray(actual));
+    for (int i = 0; i < ITEMS; i++) {
+      int expected = launches * SCALE * values[i];
+      if (actual[i] != expected) {
+        throw new IllegalStateException("sum " + i + " is " + actual[i] + ", not " + expected);
+      }
+    }
+  }
+
+  private static byte[] resource(String extension) {
+    try (InputStream in = requireNonNull(Accumulate.class.getResourceAsStream(NAME + extension))) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

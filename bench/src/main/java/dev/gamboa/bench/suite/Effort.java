@@ -1,0 +1,18 @@
+package dev.gamboa.bench.suite;
+
+import java.time.Duration;
+
+/** How long a row is given: so many new JVMs, each warming up and then measuring. */
+public record Effort(int forks, Duration perFork) {
+  Duration warmUp() {
+    return perFork.multipliedBy(2).dividedBy(5);
+  }
+
+  Duration measurement() {
+    return perFork.minus(warmUp());
+  }
+
+  public Duration total() {
+    return perFork.multipliedBy(forks);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.gamboa.bench.suite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.bench.binding.Contender;
+import dev.gamboa.bench.binding.Loop;
+import dev.gamboa.device.Device;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** One thread's part of a row: its workload, and each contender's loop over it. */
+final class Lane implements AutoCloseable {
+  private final Rig rig;
+  private final Workload workload;
+  private final Map<Contender, Loop> loops = new EnumMap<>(Contender.class);
+
+  Lane(Device device, Row row, List<Contender> contenders) {
+    rig = new Rig(device);
+    workload = Workload.create(row.operation(), row.bytes(), rig);
+    for (Contender contender : contenders) {
+      loops.put(contender, loopOf(contender));
+    }
+  }
+
+  private Loop loopOf(Contender contender) {
+    return switch (contender) {
+      case GAMBOA -> workload.gamboa();
+      case C -> workload.foreign(rig.baseline());
+      default -> workload.foreign(rig.driver().open(contender, rig.baseline().handles()));
+    };
+  }
+
+  int operationsPerPass() {
+    return workload.operationsPerPass();
+  }
+
+  /** Hands a contender's loop to an action. Gamboa finds no context current, and the others do. */
+  void withLoop(Contender contender, Consumer<Loop> action) {
+    Loop loop = requireNonNull(loops.get(contender));
+    if (contender == Contender.GAMBOA) {
+      action.accept(loop);
+    } else {
+      rig.baseline().inContext(() -> action.accept(loop));
+    }
+  }
+
+  void verify(Blackhole sink) {
+    for (Contender contender : loops.keySet()) {
+      try {
+        workload.verify(contender, () -> withLoop(contender, loop -> loop.run(1, sink)));
+      } catch (IllegalStateException e) {
+        throw new IllegalStateException(contender.label() + ": " + e.getMessage(), e);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    rig.close();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.gamboa.bench.suite;
+
+import java.util.Locale;
+
+/** What a benchmark times. */
+public enum Operation {
+  COPY_UPLOAD_NATIVE,
+  COPY_UPLOAD_HEAP,
+  COPY_UPLOAD_SHARED,
+  COPY_DOWNLOAD_NATIVE,
+  COPY_DOWNLOAD_HEAP,
+  COPY_DOWNLOAD_SHARED,
+  COPY_DEVICE,
+  ALLOC_POOLED,
+  ALLOC_FRESH,
+  ALLOC_PINNED,
+  ALLOC_WRITE,
+  LAUNCH_SINGLE,
+  LAUNCH_BATCH,
+  LAUNCH_REPLAY,
+  LAUNCH_OVERHEAD,
+  INTEROP_GETTERS,
+  STARTUP;
+
+  /** Returns the name on the command line and in JSON, such as {@code copy.upload.heap}. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '.');
+  }
+
+  /** Returns whether {@code name} is this operation's, or a leading part such as {@code copy}. */
+  public boolean matches(String name) {
+    return (id() + ".").startsWith(name + ".");
+  }
+
+  public boolean isCopy() {
+    return matches("copy");
+  }
+}

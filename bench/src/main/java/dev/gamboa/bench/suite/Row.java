@@ -1,0 +1,63 @@
+package dev.gamboa.bench.suite;
+
+import static dev.gamboa.bench.suite.Sizes.KIB;
+import static dev.gamboa.bench.suite.Sizes.MIB;
+
+import dev.gamboa.device.Device;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One comparison: an operation, its size (0 if it has none), and how many threads do it at once.
+ */
+public record Row(Operation operation, long bytes, int threads) {
+  /** Returns the whole suite, or the quick one, which has fewer sizes. */
+  public static List<Row> suite(boolean quick) {
+    List<Row> rows = new ArrayList<>();
+    for (Operation operation : Operation.values()) {
+      sizes(operation, quick).forEach(bytes -> rows.add(new Row(operation, bytes, 1)));
+      twoThreadSizes(operation).forEach(bytes -> rows.add(new Row(operation, bytes, 2)));
+    }
+    return rows;
+  }
+
+  private static List<Long> sizes(Operation operation, boolean quick) {
+    if (operation.isCopy()) {
+      return quick
+          ? List.of(64L, 4 * KIB, MIB, 64 * MIB)
+          : List.of(64L, 4 * KIB, 64 * KIB, MIB, 16 * MIB, 64 * MIB, 256 * MIB);
+    }
+    if (operation.matches("alloc")) {
+      return quick ? List.of(4 * KIB, 64 * MIB) : List.of(4 * KIB, MIB, 64 * MIB);
+    }
+    return List.of(0L);
+  }
+
+  private static List<Long> twoThreadSizes(Operation operation) {
+    return switch (operation) {
+      case COPY_UPLOAD_NATIVE -> List.of(4 * KIB, MIB);
+      case COPY_UPLOAD_HEAP, ALLOC_POOLED -> List.of(4 * KIB);
+      case LAUNCH_SINGLE -> List.of(0L);
+      default -> List.of();
+    };
+  }
+
+  /** Returns whether the device can do this: the host has no kernels and no interop object. */
+  public boolean runsOn(Device device) {
+    if (device.isHost()) {
+      return operation.isCopy() || operation.matches("alloc") || isCallOverhead();
+    }
+    return bytes <= device.info().maxAllocationBytes();
+  }
+
+  /** Returns whether this runs on the do-nothing {@code libcuda}, whatever the device. */
+  public boolean isCallOverhead() {
+    return operation == Operation.LAUNCH_OVERHEAD;
+  }
+
+  public String label() {
+    return operation.id()
+        + (bytes == 0 ? "" : " " + Sizes.format(bytes))
+        + (threads == 1 ? "" : ", " + threads + " threads");
+  }
+}
