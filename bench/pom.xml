@@ -225,6 +225,10 @@
           <environmentVariables>
             <POCL_DEVICES>basic</POCL_DEVICES>
           </environmentVariables>
+          <systemPropertyVariables>
+            <!-- The tests assert no timing, so another JMH run on the machine does no harm. -->
+            <jmh.ignoreLock>true</jmh.ignoreLock>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -44,8 +44,8 @@ import picocli.CommandLine.Spec;
       "2:Wrong usage"
     })
 public final class Main implements Callable<Integer> {
-  private static final Effort FULL = new Effort(3, Duration.ofSeconds(4));
-  private static final Effort QUICK = new Effort(1, Duration.ofSeconds(4));
+  private static final Effort FULL = new Effort(3, Duration.ofSeconds(5));
+  private static final Effort QUICK = new Effort(1, Duration.ofSeconds(5));
   private static final Duration QUICK_BUDGET = Duration.ofSeconds(270);
 
   @Parameters(

@@ -26,13 +26,16 @@ import org.lwjgl.PointerBuffer;
 
 /** LWJGL's CUDA. It takes no arrays, so they pass through a reused direct buffer. */
 final class LwjglCuda implements Binding {
+  static {
+    // By name: this compiles against a newer core, whose Configuration has no CUDA option.
+    System.setProperty("org.lwjgl.cuda.libname", Driver.CUDA.library());
+  }
+
   private final long context;
   private final long stream;
   private final PointerBuffer result = BufferUtils.createPointerBuffer(1);
 
   LwjglCuda(Handles handles) {
-    // By name: this compiles against a newer core, whose Configuration has no CUDA option.
-    System.setProperty("org.lwjgl.cuda.libname", Driver.CUDA.library());
     context = handles.context();
     stream = handles.stream();
   }

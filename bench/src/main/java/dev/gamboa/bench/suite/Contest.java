@@ -39,12 +39,12 @@ final class Contest implements AutoCloseable {
     lanes.forEach(lane -> lane.verify(sink));
   }
 
-  /** Runs each contender's loop many times over, and learns how many passes make its turn. */
+  /** Runs each Java contender's loop many times over, and learns how many passes make its turn. */
   void warmUp(Blackhole sink) {
     for (Contender contender : order) {
       int passes = passesPerTurn(contender);
       int calls = Math.min(passes, WARM_UP_CALLS_PER_TURN);
-      if (calls > 1) {
+      if (calls > 1 && contender != Contender.C) {
         lanes
             .getFirst()
             .withLoop(
