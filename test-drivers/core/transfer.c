@@ -14,7 +14,7 @@ struct transfer_settings transfer_settings;
 struct transfer {
     struct work work;
     struct place to, from;
-    size_t size;
+    struct extent extent;
     void *staging;
     bool corrupt;
     uint32_t pattern;
@@ -42,7 +42,7 @@ static const char *range_problem(const struct allocation *allocation, uintptr_t 
 
 bool place_resolve(struct place *place, uintptr_t address, size_t size, enum side side, bool write) {
     struct allocation *allocation = memory_at(address);
-    *place = (struct place){address, allocation};
+    *place = (struct place){.address = address, .allocation = allocation};
     const char *problem = allocation ? range_problem(allocation, address, size, side, write)
                                      : pageable_problem(address, size, side);
     if (!problem && !allocation && (allocation = memory_overlapping(address, size))) {
@@ -54,10 +54,20 @@ bool place_resolve(struct place *place, uintptr_t address, size_t size, enum sid
     return false;
 }
 
+bool places_overlap(struct place a, struct place b, struct extent extent) {
+    for (size_t row_a = 0, row_b = 0; row_a < extent.height && row_b < extent.height;) {
+        uintptr_t start_a = a.address + row_a * a.pitch, start_b = b.address + row_b * b.pitch;
+        if (start_a < start_b + extent.width && start_b < start_a + extent.width) return true;
+        start_a < start_b ? row_a++ : row_b++;
+    }
+    return false;
+}
+
 static bool place_open(struct place place, const struct transfer *transfer) {
     const char *user = transfer->pattern_width ? "a fill" : "a copy";
-    if (place.allocation) return memory_open(place.allocation, place.address, transfer->size, user);
-    if (!place.address || host_is_mapped(place.address, transfer->size)) return true;
+    size_t span = extent_span(transfer->extent, place.pitch);
+    if (place.allocation) return memory_open(place.allocation, place.address, span, user);
+    if (transfer->pattern_width || host_is_mapped(place.address, span)) return true;
     violation(0, "%p was unmapped under %s", (void *)place.address, user);
     return false;
 }
@@ -66,19 +76,26 @@ static void place_close(struct place place) {
     if (place.allocation) memory_close(place.allocation);
 }
 
+static void copy_rows(struct place to, struct place from, struct extent extent) {
+    for (size_t row = 0; row < extent.height; row++) {
+        memcpy((char *)to.address + row * to.pitch, (char *)from.address + row * from.pitch,
+               extent.width);
+    }
+}
+
 static void move_bytes(const struct transfer *transfer) {
+    size_t size = transfer->extent.width;
     unsigned char *to = (unsigned char *)transfer->to.address;
     if (transfer->pattern_width == 1) {
-        memset(to, (int)transfer->pattern, transfer->size);
+        memset(to, (int)transfer->pattern, size);
     } else if (transfer->pattern_width) {
-        for (size_t at = 0; at < transfer->size; at += transfer->pattern_width) {
+        for (size_t at = 0; at < size; at += transfer->pattern_width) {
             memcpy(to + at, &transfer->pattern, transfer->pattern_width);
         }
     } else {
-        const void *from = transfer->staging ? transfer->staging : (void *)transfer->from.address;
-        memcpy(to, from, transfer->size);
+        copy_rows(transfer->to, transfer->from, transfer->extent);
         /* Adding, unlike flipping a bit, is not undone by the copy back. */
-        if (transfer->corrupt) to[transfer->size / 2]++;
+        if (transfer->corrupt) to[size / 2]++;
     }
 }
 
@@ -100,35 +117,36 @@ static void run_transfer(struct work *work, struct domain *domain) {
 
 static void destroy_transfer(struct work *work) { free(((struct transfer *)work)->staging); }
 
-static struct transfer *transfer_create(struct place to, struct place from, size_t size) {
+static struct transfer *transfer_create(struct place to, struct place from, struct extent extent) {
     struct transfer *transfer = work_create(sizeof *transfer, run_transfer);
     transfer->work.destroy = destroy_transfer;
     transfer->to = to;
     transfer->from = from;
-    transfer->size = size;
+    transfer->extent = extent;
     transfer->corrupt = transfer_settings.corrupt;
     if (to.allocation) work_add_use(&transfer->work, &to.allocation->object);
     if (from.allocation) work_add_use(&transfer->work, &from.allocation->object);
     return transfer;
 }
 
-struct work *copy_create(struct place to, struct place from, size_t size) {
-    return &transfer_create(to, from, size)->work;
+struct work *copy_create(struct place to, struct place from, struct extent extent) {
+    return &transfer_create(to, from, extent)->work;
 }
 
-struct work *copy_create_staged(struct place to, struct place from, size_t size) {
-    void *staging = malloc(size);
+struct work *copy_create_staged(struct place to, struct place from, struct extent extent) {
+    void *staging = malloc(extent.width * extent.height);
     if (!staging) return NULL;
+    struct place staged = {.address = (uintptr_t)staging, .pitch = extent.width};
     lock_release();
-    memcpy(staging, (void *)from.address, size);
+    copy_rows(staged, from, extent);
     lock_acquire();
-    struct transfer *transfer = transfer_create(to, (struct place){0}, size);
+    struct transfer *transfer = transfer_create(to, staged, extent);
     transfer->staging = staging;
     return &transfer->work;
 }
 
 struct work *fill_create(struct place to, size_t size, uint32_t pattern, size_t width) {
-    struct transfer *transfer = transfer_create(to, (struct place){0}, size);
+    struct transfer *transfer = transfer_create(to, (struct place){0}, (struct extent){size, 1});
     transfer->pattern = pattern;
     transfer->pattern_width = width;
     return &transfer->work;

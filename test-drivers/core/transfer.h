@@ -7,7 +7,18 @@
 struct place {
     uintptr_t address;
     struct allocation *allocation; /* NULL for pageable memory */
+    size_t pitch;                  /* from one row of a copy to the next */
 };
+
+/* A plain copy is one row. */
+struct extent {
+    size_t width, height;
+};
+
+/* From the first byte of the first row to the last byte of the last. */
+static inline size_t extent_span(struct extent extent, size_t pitch) {
+    return (extent.height - 1) * pitch + extent.width;
+}
 
 enum side { SIDE_ANY, SIDE_HOST, SIDE_DEVICE };
 
@@ -19,10 +30,13 @@ extern struct transfer_settings transfer_settings;
 /* Finds the memory and checks the range against it. Logs a violation and returns false if bad. */
 bool place_resolve(struct place *place, uintptr_t address, size_t size, enum side side, bool write);
 
-struct work *copy_create(struct place to, struct place from, size_t size);
+/* Whether the two share a byte. Rows that only interleave do not. */
+bool places_overlap(struct place a, struct place b, struct extent extent);
+
+struct work *copy_create(struct place to, struct place from, struct extent extent);
 
 /* Reads the source now, without the lock. NULL if there is no room to hold it. */
-struct work *copy_create_staged(struct place to, struct place from, size_t size);
+struct work *copy_create_staged(struct place to, struct place from, struct extent extent);
 
 /* Repeats the low `width` bytes of the pattern over `size` bytes. */
 struct work *fill_create(struct place to, size_t size, uint32_t pattern, size_t width);

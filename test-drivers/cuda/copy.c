@@ -1,15 +1,17 @@
 /* Copies and fills. Each returns as early as the vendor's rules on synchronization let it. */
 #include "capture.h"
 #include "core/transfer.h"
+#include "hardware.h"
 
 struct end {
     uintptr_t address;
     enum side side;
+    size_t pitch;
 };
 
-#define HOST(address) ((struct end){(uintptr_t)(address), SIDE_HOST})
-#define DEVICE(address) ((struct end){address, SIDE_DEVICE})
-#define EITHER(address) ((struct end){address, SIDE_ANY})
+#define HOST(address) ((struct end){(uintptr_t)(address), SIDE_HOST, 0})
+#define DEVICE(address) ((struct end){address, SIDE_DEVICE, 0})
+#define EITHER(address) ((struct end){address, SIDE_ANY, 0})
 
 enum timing { BLOCKING, ASYNC };
 
@@ -27,10 +29,10 @@ static bool waits_for_copy(struct place to, struct place from, enum timing timin
     return !from.allocation && on_host(to);
 }
 
-static CUresult submit_staged(struct stream *stream, struct place to, struct place from, size_t size,
-                              enum timing timing) {
+static CUresult submit_staged(struct stream *stream, struct place to, struct place from,
+                              struct extent extent, enum timing timing) {
     if (timing == BLOCKING) TRY(stream_await(stream));
-    struct work *work = copy_create_staged(to, from, size);
+    struct work *work = copy_create_staged(to, from, extent);
     if (!work) return CUDA_ERROR_OUT_OF_MEMORY;
     if (work_dead_use(work)) {
         work_release(work);
@@ -40,19 +42,24 @@ static CUresult submit_staged(struct stream *stream, struct place to, struct pla
     return CUDA_SUCCESS;
 }
 
-static CUresult copy(struct end destination, struct end source, size_t size, CUstream handle,
-                     enum timing timing) {
+static bool resolve(struct place *place, struct end end, struct extent extent, bool write) {
+    bool valid = place_resolve(place, end.address, extent_span(extent, end.pitch), end.side, write);
+    place->pitch = end.pitch;
+    return valid;
+}
+
+static CUresult copy_rows(struct end destination, struct end source, struct extent extent,
+                          CUstream handle, enum timing timing) {
     struct stream *stream;
     TRY(stream_usable(handle, &stream));
     if (timing == BLOCKING) TRY(capture_check_unsafe_call());
-    if (size == 0) return CUDA_SUCCESS;
+    if (!extent.width || !extent.height) return CUDA_SUCCESS;
 
     struct place to, from;
-    if (!place_resolve(&to, destination.address, size, destination.side, true) ||
-        !place_resolve(&from, source.address, size, source.side, false)) {
+    if (!resolve(&to, destination, extent, true) || !resolve(&from, source, extent, false)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    if (to.address < from.address + size && from.address < to.address + size) {
+    if (places_overlap(to, from, extent)) {
         return violation(CUDA_ERROR_INVALID_VALUE, "source and destination overlap");
     }
     if (!to.allocation || !from.allocation) {
@@ -60,10 +67,32 @@ static CUresult copy(struct end destination, struct end source, size_t size, CUs
     }
     bool waits = waits_for_copy(to, from, timing);
     if (!waits && !from.allocation && (timing == BLOCKING || !transfer_settings.defer_pageable)) {
-        return submit_staged(stream, to, from, size, timing);
+        return submit_staged(stream, to, from, extent, timing);
     }
-    stream_submit(stream, copy_create(to, from, size));
+    stream_submit(stream, copy_create(to, from, extent));
     return waits ? stream_await(stream) : CUDA_SUCCESS;
+}
+
+static CUresult copy(struct end destination, struct end source, size_t size, CUstream handle,
+                     enum timing timing) {
+    return copy_rows(destination, source, (struct extent){size, 1}, handle, timing);
+}
+
+/* Moves the end to the rectangle's first byte, at (x, y). */
+static CUresult locate_rectangle(struct end *end, CUmemorytype type, const void *host, size_t x,
+                                 size_t y, struct extent extent) {
+    REQUIRE(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE ||
+            type == CU_MEMORYTYPE_UNIFIED);
+    if (end->pitch > MAX_PITCH || x > end->pitch || extent.width > end->pitch - x) {
+        return violation(CUDA_ERROR_INVALID_VALUE,
+                         "a pitch of %zu is above the limit or below %zu + %zu bytes", end->pitch, x,
+                         extent.width);
+    }
+    REQUIRE(y <= UINT32_MAX && extent.height <= UINT32_MAX);
+    if (type == CU_MEMORYTYPE_HOST) end->address = (uintptr_t)host, end->side = SIDE_HOST;
+    if (type == CU_MEMORYTYPE_DEVICE) end->side = SIDE_DEVICE;
+    end->address += y * end->pitch + x;
+    return CUDA_SUCCESS;
 }
 
 static CUresult require_in_context(CUdeviceptr address, CUcontext handle) {
@@ -132,6 +161,19 @@ CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size) {
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
     ENTER();
     return copy(DEVICE(to), DEVICE(from), size, stream, ASYNC);
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *shape, CUstream stream) {
+    ENTER();
+    REQUIRE(shape);
+    struct extent extent = {shape->WidthInBytes, shape->Height};
+    struct end to = {shape->dstDevice, SIDE_ANY, shape->dstPitch};
+    struct end from = {shape->srcDevice, SIDE_ANY, shape->srcPitch};
+    TRY(locate_rectangle(&to, shape->dstMemoryType, shape->dstHost, shape->dstXInBytes, shape->dstY,
+                         extent));
+    TRY(locate_rectangle(&from, shape->srcMemoryType, shape->srcHost, shape->srcXInBytes,
+                         shape->srcY, extent));
+    return copy_rows(to, from, extent, stream, ASYNC);
 }
 
 CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context,

@@ -9,5 +9,6 @@ enum {
     MAX_GRID_YZ = 65535,
     DEFAULT_SHARED_BYTES = 48 * 1024,
     OPT_IN_SHARED_BYTES = 227 * 1024,
+    MAX_PITCH = 0x7fffffff,
     MULTIPROCESSORS = 132,
 };
