@@ -22,6 +22,7 @@
     <module>interop</module>
     <module>cli</module>
     <module>bench</module>
+    <module>examples</module>
   </modules>
 
   <properties>

@@ -26,7 +26,7 @@ need_jdk
 need_maven
 need_conda
 need_packages gcc g++ make shellcheck clinfo pocl-opencl-icd ocl-icd-opencl-dev oclgrind \
-  mesa-opencl-icd
+  mesa-opencl-icd libclblast1
 install_needs
 cd "$root"
 scripts/install-headers

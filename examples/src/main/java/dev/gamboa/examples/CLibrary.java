@@ -1,0 +1,89 @@
+package dev.gamboa.examples;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a C library by name. Short and slow: a real binding keeps its method handles. */
+public record CLibrary(SymbolLookup symbols) {
+  /**
+   * Loads the file that the property {@code gamboa.examples.NAME.library} names, or else the first
+   * of some files that the dynamic linker finds.
+   */
+  public static Optional<CLibrary> find(String name, String... files) {
+    String chosen = System.getProperty("gamboa.examples." + name + ".library");
+    if (chosen != null) {
+      return Optional.of(new CLibrary(SymbolLookup.libraryLookup(chosen, Arena.global())));
+    }
+    for (String file : files) {
+      try {
+        return Optional.of(new CLibrary(SymbolLookup.libraryLookup(file, Arena.global())));
+      } catch (IllegalArgumentException notFound) {
+        // The next name may be there.
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Calls a function that returns 0 for success, and throws on anything else. */
+  public void check(String function, Object... arguments) {
+    int status = callInt(function, arguments);
+    if (status != 0) {
+      throw new IllegalStateException(function + " failed with status " + status);
+    }
+  }
+
+  public int callInt(String function, Object... arguments) {
+    return (int) requireNonNull(call(JAVA_INT, function, arguments));
+  }
+
+  public MemorySegment callPointer(String function, Object... arguments) {
+    return (MemorySegment) requireNonNull(call(ADDRESS, function, arguments));
+  }
+
+  public void callVoid(String function, Object... arguments) {
+    call(null, function, arguments);
+  }
+
+  private @Nullable Object call(
+      @Nullable MemoryLayout result, String function, Object[] arguments) {
+    MemoryLayout[] parameters =
+        Stream.of(arguments).map(CLibrary::layoutOf).toArray(MemoryLayout[]::new);
+    MethodHandle handle =
+        Linker.nativeLinker()
+            .downcallHandle(
+                symbols.findOrThrow(function),
+                result == null
+                    ? FunctionDescriptor.ofVoid(parameters)
+                    : FunctionDescriptor.of(result, parameters));
+    try {
+      return handle.invokeWithArguments(arguments);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+  }
+
+  private static MemoryLayout layoutOf(Object argument) {
+    return switch (argument) {
+      case Integer _ -> JAVA_INT;
+      case Long _ -> JAVA_LONG;
+      case Float _ -> JAVA_FLOAT;
+      case MemorySegment _ -> ADDRESS;
+      default -> throw new IllegalArgumentException("No C type for " + argument.getClass());
+    };
+  }
+}

@@ -1,0 +1,48 @@
+package dev.gamboa.examples;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Program;
+import dev.gamboa.device.Source;
+import java.lang.foreign.MemorySegment;
+
+/** The examples' kernel, and a way to see what it did. */
+public final class Floats {
+  private static final Source SCALE =
+      Source.portable(
+          """
+          __kernel void scale(__global float *x, float factor, int n) {
+            int i = get_global_id(0);
+            if (i < n) x[i] *= factor;
+          }
+          """);
+
+  private Floats() {}
+
+  /** Compiles the program that {@link #scale} takes. */
+  public static Program compile(Device device) {
+    return device.compile(SCALE);
+  }
+
+  /** Queues multiplying every float of a buffer by a factor. */
+  public static void scale(DeviceStream stream, Program program, DeviceBuffer x, float factor) {
+    int n = Math.toIntExact(x.byteSize() / Float.BYTES);
+    stream.launch(program.kernel("scale"), Grid.covering(n), x, factor, n);
+  }
+
+  /** Returns a new buffer of these values, which the caller closes. */
+  public static DeviceBuffer upload(DeviceStream stream, float... values) {
+    DeviceBuffer buffer = stream.allocate((long) Float.BYTES * values.length);
+    stream.copy(MemorySegment.ofArray(values), buffer);
+    return buffer;
+  }
+
+  /** Waits for a buffer's values. */
+  public static float[] download(DeviceStream stream, DeviceBuffer buffer) {
+    float[] values = new float[Math.toIntExact(buffer.byteSize() / Float.BYTES)];
+    stream.copy(buffer, MemorySegment.ofArray(values));
+    return values;
+  }
+}

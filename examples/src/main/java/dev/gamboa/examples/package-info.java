@@ -1,0 +1,5 @@
+/** What the examples share. */
+@NullMarked
+package dev.gamboa.examples;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package dev.gamboa.examples.blas;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Program;
+import dev.gamboa.examples.Floats;
+import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.InteropType;
+import dev.gamboa.interop.OpenClInterop;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class ClBlastTest {
+  private final Device device =
+      Devices.all().stream()
+          .filter(found -> found.runtimes().contains(ForeignRuntime.OPENCL))
+          .findFirst()
+          .orElseThrow();
+
+  @Test
+  void multipliesBetweenTwoKernels() {
+    assertThat(GemmBetweenKernels.run(device)).containsExactly(20, 40, 60, 120, 80, 100, 120, 300);
+  }
+
+  /** Nothing can run while a user event blocks the queue, so a wait would never return. */
+  @Test
+  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void queuesAllThreeStepsWithoutAHostWait() {
+    try (var io = (OpenClInterop) Interop.init(device, InteropType.TARGETSYNC);
+        Arena arena = Arena.ofConfined();
+        Gemm gemm = Gemm.on(io);
+        Program program = Floats.compile(device);
+        DeviceBuffer a = Floats.upload(io.stream(), 1, 2, 3, 4, 5, 6);
+        DeviceBuffer b = Floats.upload(io.stream(), 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0);
+        DeviceBuffer c = io.stream().allocate(32)) {
+      io.stream().fill(c, (byte) -1);
+      MemorySegment gate = OpenCl.clCreateUserEvent(io.deviceContext(), MemorySegment.NULL);
+      assertThat(
+              OpenCl.clEnqueueBarrierWithWaitList(
+                  io.targetsync(), 1, arena.allocateFrom(ADDRESS, gate), MemorySegment.NULL))
+          .isZero();
+
+      GemmBetweenKernels.enqueue(io.stream(), program, gemm, a, b, c);
+      boolean ranEarly = io.stream().recordEvent().isDone();
+
+      assertThat(OpenCl.clSetUserEventStatus(gate, OpenCl.CL_COMPLETE())).isZero();
+      assertThat(ranEarly).isFalse();
+      assertThat(Floats.download(io.stream(), c)).containsExactly(20, 40, 60, 0, 80, 100, 120, 0);
+      assertThat(OpenCl.clReleaseEvent(gate)).isZero();
+    }
+  }
+
+  @Test
+  void refusesABufferThatIsTooSmall() {
+    try (Interop io = Interop.init(device, InteropType.TARGETSYNC);
+        Gemm gemm = Gemm.on(io);
+        DeviceBuffer x = io.stream().allocate(16)) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> gemm.multiply(2, 2, 3, x, x, x))
+          .withMessageContaining("2 by 3");
+    }
+  }
+}
