@@ -30,6 +30,7 @@ need_packages gcc g++ make shellcheck clinfo pocl-opencl-icd ocl-icd-opencl-dev 
 install_needs
 cd "$root"
 scripts/install-headers
+scripts/install-rocm
 
 step "ShellCheck"
 shell_scripts | xargs -0 shellcheck --external-sources
