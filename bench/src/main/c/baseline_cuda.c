@@ -29,12 +29,16 @@ enum { CU_STREAM_NON_BLOCKING = 1, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4 };
 
 /* Since CUDA 11.2. Only the benchmarks that use them fail without them. */
 #define POOLS(F)                                       \
-  F(int, cuDeviceGetDefaultMemPool, void **, int)      \
-  F(int, cuMemPoolSetAttribute, void *, int, void *)   \
   F(int, cuMemAllocAsync, void **, size_t, void *)     \
   F(int, cuMemFreeAsync, void *, void *)
 
+/* Every real driver that has pools has these; a test driver may not. */
+#define POOL_SETTINGS(F)                          \
+  F(int, cuDeviceGetDefaultMemPool, void **, int) \
+  F(int, cuMemPoolSetAttribute, void *, int, void *)
+
 DRIVER(DECLARE)
+POOL_SETTINGS(DECLARE)
 POOLS(DECLARE)
 
 int baseline_load(const char *library) {
@@ -44,6 +48,7 @@ int baseline_load(const char *library) {
   }
   DRIVER(BIND)
   POOLS(BIND)
+  POOL_SETTINGS(BIND)
   DRIVER(REQUIRE)
   return 0;
 }
@@ -96,6 +101,9 @@ int baseline_copy(struct session *s, void *source, void *target, size_t bytes, i
 /* By default the driver's pool gives its memory back at every wait, which would handicap it. */
 int baseline_keep_pool(struct session *s) {
   POOLS(REQUIRE)
+  if (cuDeviceGetDefaultMemPool == NULL || cuMemPoolSetAttribute == NULL) {
+    return 0;
+  }
   void *pool;
   uint64_t threshold = UINT64_MAX;
   TRY(cuDeviceGetDefaultMemPool(&pool, (int)(intptr_t)s->device));

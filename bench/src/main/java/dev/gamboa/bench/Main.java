@@ -14,6 +14,7 @@ import dev.gamboa.device.Devices;
 import dev.gamboa.device.UnavailableException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -119,18 +120,28 @@ public final class Main implements Callable<Integer> {
 
     Schedule schedule = new Schedule(quick ? QUICK : FULL);
     Report report =
-        new Run(device, !noPeers, schedule, deadline, spec.commandLine().getErr()).measure(rows);
+        new Run(device, !noPeers, schedule, deadline, spec.commandLine().getErr())
+            .measure(rows, this::writeJson);
 
     out.println(TextReport.render(report).stripTrailing());
-    if (jsonFile != null) {
-      Files.writeString(jsonFile, JsonReport.render(report));
-    }
+    writeJson(report);
     Optional<String> plot = BandwidthPlot.render(report);
     if (plot.isPresent()) {
       Files.writeString(svgFile, plot.get());
       out.println("\nBandwidth plot: " + svgFile);
     }
     return report.failures().isEmpty() && !report.measured().isEmpty() ? 0 : 1;
+  }
+
+  private void writeJson(Report report) {
+    if (jsonFile == null) {
+      return;
+    }
+    try {
+      Files.writeString(jsonFile, JsonReport.render(report));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Instant deadline() {
@@ -140,7 +151,8 @@ public final class Main implements Callable<Integer> {
     if (budgetSeconds <= 0) {
       throw usage("--budget must be positive, not " + budgetSeconds);
     }
-    return Instant.now().plusSeconds(budgetSeconds);
+    // A second goes to starting this JVM and writing the report.
+    return Instant.now().plusSeconds(budgetSeconds - 1L);
   }
 
   private Device device() {

@@ -21,12 +21,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Measures rows one after another until a deadline. A row that fails does not stop the rest. */
 record Run(
     Device device, boolean withPeers, Schedule schedule, Instant deadline, PrintWriter progress) {
 
-  Report measure(List<Row> rows) throws InterruptedException {
+  /** Hands the report so far to {@code afterEachRow}, so that a run that is killed leaves it. */
+  Report measure(List<Row> rows, Consumer<Report> afterEachRow) throws InterruptedException {
     Machine machine = Machine.of(device);
     // Rows with a target go first, so that a short budget drops the others.
     List<Row> queue =
@@ -50,6 +52,7 @@ record Run(
         progress.println(message);
         failures.put(row, message.lines().findFirst().orElse(e.toString()));
       }
+      afterEachRow.accept(new Report(machine, rows, measured, failures));
     }
     return new Report(machine, rows, measured, failures);
   }

@@ -25,8 +25,9 @@ final class Schedule {
     if (remaining.compareTo(LEAST_PER_FORK.plus(worstOverhead)) < 0) {
       return Optional.empty();
     }
-    Duration share = remaining.dividedBy(rowsLeft);
     Duration overhead = totalOverhead.dividedBy(forksSeen);
+    // Keeps back enough for the last row to be as slow as the worst.
+    Duration share = remaining.minus(worstOverhead).plus(overhead).dividedBy(rowsLeft);
     int forks = Math.clamp(share.dividedBy(wanted.perFork().plus(overhead)), 1, wanted.forks());
     long millis = share.dividedBy(forks).minus(overhead).toMillis();
     return Optional.of(

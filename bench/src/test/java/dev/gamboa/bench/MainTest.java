@@ -17,7 +17,7 @@ class MainTest {
   @Test
   void runsABenchmarkAndReportsIt(@TempDir Path folder) {
     Path json = folder.resolve("report.json");
-    assertThat(run("interop", "--budget", "6", "--json", json.toString()))
+    assertThat(run("interop", "--budget", "7", "--json", json.toString()))
         .as("%s", output)
         .isZero();
     assertThat(output.toString()).contains("interop.getters", "garbage.getter");

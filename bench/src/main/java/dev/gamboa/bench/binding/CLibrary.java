@@ -59,7 +59,17 @@ final class CLibrary {
 
   private static void check(String function, int status) {
     if (status != 0) {
-      throw new IllegalStateException(function + " failed with status " + status);
+      throw new IllegalStateException(function + " failed: " + describe(status));
     }
+  }
+
+  /** The named statuses are those of {@code baseline.h}. */
+  private static String describe(int status) {
+    return switch (status) {
+      case -9001 -> "the driver's library does not load";
+      case -9002 -> "the driver lacks a function";
+      case -9003 -> "no platform lists the device";
+      default -> "the driver gave status " + status;
+    };
   }
 }

@@ -98,13 +98,20 @@ final class Contest implements AutoCloseable {
           contender,
           loop -> {
             // Untimed, so that the caches hold this contender's data and not the last one's.
-            loop.run(Math.max(1, passes / 4), sink);
+            loop.run(leadInPasses(contender, passes), sink);
             stopwatch.time(lane == lanes.getFirst(), loop, passes, sink);
           });
     } catch (RuntimeException | Error e) {
       stopwatch.abandon();
       throw e;
     }
+  }
+
+  /** A pass that outlasts two turns moves more than the caches hold, and needs none. */
+  private int leadInPasses(Contender contender, int passes) {
+    return fastestPassNanos.getOrDefault(contender, 0.0) > 2 * TURN_NANOS
+        ? 0
+        : Math.ceilDiv(passes, 4);
   }
 
   private int passesPerTurn(Contender contender) {

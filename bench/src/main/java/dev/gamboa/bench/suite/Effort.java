@@ -5,7 +5,7 @@ import java.time.Duration;
 /** How long a row is given: so many new JVMs, each warming up and then measuring. */
 public record Effort(int forks, Duration perFork) {
   Duration warmUp() {
-    return perFork.multipliedBy(2).dividedBy(5);
+    return perFork.dividedBy(3);
   }
 
   Duration measurement() {

@@ -4,6 +4,7 @@ import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.device.Devices;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -70,8 +71,13 @@ public class PairedRounds {
   }
 
   @Setup(Level.Iteration)
-  public void notePhase(IterationParams iteration) {
+  public void beginIteration(IterationParams iteration, Blackhole sink) {
+    boolean wasWarmingUp = warmingUp;
     warmingUp = iteration.getType() == IterationType.WARMUP;
+    if (wasWarmingUp && !warmingUp) {
+      Duration limit = Duration.ofNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
+      Jit.settle(() -> contest.warmUp(sink), limit);
+    }
   }
 
   @Benchmark
