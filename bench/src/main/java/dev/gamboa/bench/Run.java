@@ -27,6 +27,9 @@ import java.util.function.Consumer;
 record Run(
     Device device, boolean withPeers, Schedule schedule, Instant deadline, PrintWriter progress) {
 
+  /** How fast a fork fills and checks its memory for all contenders, on a slow machine. */
+  private static final long SET_UP_BYTES_PER_MILLI = 32 << 10;
+
   /** Hands the report so far to {@code afterEachRow}, so that a run that is killed leaves it. */
   Report measure(List<Row> rows, Consumer<Report> afterEachRow) throws InterruptedException {
     Machine machine = Machine.of(device);
@@ -38,8 +41,9 @@ record Run(
     for (int i = 0; i < queue.size(); i++) {
       Row row = queue.get(i);
       Instant start = Instant.now();
-      Effort effort =
-          schedule.next(Duration.between(start, deadline), queue.size() - i).orElse(null);
+      Duration remaining =
+          Duration.between(start, deadline).minusMillis(row.bytes() / SET_UP_BYTES_PER_MILLI);
+      Effort effort = schedule.next(remaining, queue.size() - i).orElse(null);
       if (effort == null) {
         break;
       }
