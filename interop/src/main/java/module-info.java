@@ -6,5 +6,6 @@ module dev.gamboa {
   requires static transitive org.jspecify;
 
   exports dev.gamboa.device;
+  exports dev.gamboa.exchange;
   exports dev.gamboa.interop;
 }

@@ -14,7 +14,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The library's own threads. They start on demand, end when idle, and never delay an exit. */
-final class Daemons {
+public final class Daemons {
   /** Enough for every core to build or free at once; more virtual threads wait their turn. */
   private static final int BLOCKING_THREADS = 32;
 
@@ -26,7 +26,7 @@ final class Daemons {
     static final Executor POOL = pool("gamboa-driver-", BLOCKING_THREADS);
   }
 
-  static Executor pool(String name, int threads) {
+  public static Executor pool(String name, int threads) {
     var pool =
         new ThreadPoolExecutor(
             threads,
@@ -50,7 +50,7 @@ final class Daemons {
         : call.get();
   }
 
-  static void runBlocking(Runnable call) {
+  public static void runBlocking(Runnable call) {
     if (Thread.currentThread().isVirtual()) {
       join(CompletableFuture.runAsync(call, Blocking.POOL));
     } else {

@@ -1,0 +1,95 @@
+package dev.gamboa.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.SharedBuffer;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Passes tensors to and from other libraries as DLPack 1.x's {@code DLManagedTensorVersioned *},
+ * the pointer inside a Python capsule named {@code dltensor_versioned}. Nothing is copied.
+ *
+ * <p>The struct names no stream, so the two sides order their work themselves: they share a stream,
+ * or the producer's work completes before the consumer's starts.
+ *
+ * <p>Safe from any thread.
+ */
+public final class DlPack {
+  private DlPack() {}
+
+  /**
+   * Hands a tensor over to a consumer, whose call of the deleter closes it. Otherwise as {@link
+   * #exportTensor(Tensor, Runnable)}.
+   */
+  public static MemorySegment exportTensor(Tensor tensor) {
+    return exportTensor(tensor, tensor::close);
+  }
+
+  /**
+   * Lends a tensor to a consumer. The caller keeps it open until {@code release} runs.
+   *
+   * <p>A {@link SharedBuffer}, or a buffer of the host, is described as {@code kDLCPU} memory,
+   * which the consumer may touch only while the host has it. Any other is {@code kDLCUDA}, {@code
+   * kDLROCM} or {@code kDLOpenCL}. If the consumer may call the deleter with work still queued,
+   * declare its stream with {@link DeviceBuffer#usedOn}.
+   *
+   * <p>The deleter can be called from any thread, native ones included, and never blocks or fails.
+   * It must not be called once the JVM has begun to exit, as from a C {@code atexit} handler.
+   *
+   * @param release run exactly once, soon after the deleter is called, on a daemon thread of this
+   *     library, whose uncaught-exception handler gets what it throws; not run if this call throws
+   * @return the struct's address, as a segment of no size. If no consumer takes it, {@link
+   *     #discard} it
+   * @throws IllegalArgumentException if the buffer is a slice that the device cannot address
+   * @throws IllegalStateException if the tensor's buffer is closed
+   */
+  public static MemorySegment exportTensor(Tensor tensor, Runnable release) {
+    return Exports.export(tensor, requireNonNull(release, "release"));
+  }
+
+  /** Returns the {@code DLDeviceType} that an export would name, for {@code __dlpack_device__}. */
+  public static int deviceTypeOf(Tensor tensor) {
+    return DlDevice.holding(tensor.buffer()).type();
+  }
+
+  /**
+   * Returns the {@code device_id} that an export would name: 0 for CPU memory, the runtime's
+   * ordinal on CUDA and HIP, and otherwise the position among the devices of that runtime.
+   */
+  public static int deviceIdOf(Tensor tensor) {
+    return DlDevice.holding(tensor.buffer()).id();
+  }
+
+  /**
+   * Takes over a producer's tensor for a stream's device. Closing the result waits for the work
+   * queued on it and then calls the deleter, exactly once, on the closing thread or, for a virtual
+   * one, a platform thread. The tensor stays valid after the stream closes.
+   *
+   * <p>Device memory is {@linkplain DeviceStream#borrow borrowed}. CPU memory is {@linkplain
+   * Device#register registered}, so it must not overlap memory that the device already shares. The
+   * read-only flag gives a read-only buffer.
+   *
+   * <p>If this call throws, the tensor is still the caller's, to {@link #discard} or leave to its
+   * capsule.
+   *
+   * <p><b>Trusts the caller</b> that the pointer is a live struct that describes its memory truly,
+   * that device memory is of the stream's context, and that nobody else will call the deleter.
+   *
+   * @throws IllegalArgumentException if the tensor is of another major version or another device,
+   *     is malformed, or has elements that are not a whole number of bytes
+   */
+  public static Tensor importTensor(DeviceStream stream, MemorySegment managedTensor) {
+    return Imports.take(stream, ManagedTensor.at(managedTensor));
+  }
+
+  /**
+   * Calls the deleter of a tensor that nobody has taken over, of any producer and version.
+   *
+   * <p><b>Trusts the caller</b> that the pointer is a live struct. It is not after this call.
+   */
+  public static void discard(MemorySegment managedTensor) {
+    ManagedTensor.at(managedTensor).delete();
+  }
+}
