@@ -9,6 +9,7 @@ import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.device.Vendor;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 
 /**
  * The native handles of a device, and optionally a stream, in the terms of one runtime: OpenMP's
@@ -72,6 +73,31 @@ public interface Interop extends AutoCloseable {
    */
   static Interop adopt(Device device, ForeignRuntime runtime, MemorySegment stream) {
     return Interops.adopt(requireNonNull(device, "device"), runtime, stream);
+  }
+
+  /**
+   * Borrows an {@code omp_interop_t} that C or Fortran code made. Its properties are read now,
+   * through the OpenMP runtime that made it. Its stream, if it has one, is {@linkplain
+   * #adopt(ForeignRuntime, MemorySegment) adopted} in the runtime's own context. Closing the result
+   * waits for that stream and destroys nothing.
+   *
+   * <p>{@link #vendor} and {@link #deviceNum} are this library's for the device, and may differ
+   * from the runtime's.
+   *
+   * <p><b>Trusts the caller</b> that the object is of that runtime, and is not destroyed until the
+   * result, and every buffer and program made through its stream, is closed.
+   *
+   * @param runtime the runtime's library, such as {@code libgomp.so.1}, or on Linux any library
+   *     that is linked to it
+   * @param interop the pointer-sized value of the {@code omp_interop_t}, not the variable's address
+   * @return the object, or {@link #NONE} for {@code omp_interop_none}
+   * @throws IllegalArgumentException if the lookup has no OpenMP interop routines, or if the object
+   *     is not of a device in {@link Devices#all}
+   * @throws InteropException with the runtime's code, if it will not give a property that is needed
+   * @throws UnavailableException if no device offers the object's foreign runtime
+   */
+  static Interop fromOpenMp(SymbolLookup runtime, MemorySegment interop) {
+    return OpenMpBorrowing.borrow(requireNonNull(runtime, "runtime"), interop);
   }
 
   /** Returns the runtime whose handles these are. */

@@ -3,30 +3,29 @@ package dev.gamboa.interop;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.core.HandleLease;
 import java.lang.foreign.MemorySegment;
 
-/** Reads a lease's handles by OpenMP's rules. The typed views go through the same getters. */
+/** Reads handles by OpenMP's rules. The typed views go through the same getters. */
 abstract class InteropObject implements Interop {
-  private final HandleLease lease;
+  private final Handles handles;
   private final PropertyTypes types;
 
-  private InteropObject(HandleLease lease, PropertyTypes types) {
-    this.lease = lease;
+  private InteropObject(Handles handles, PropertyTypes types) {
+    this.handles = handles;
     this.types = types;
   }
 
-  private HandleLease open() {
-    if (lease.isClosed()) {
+  private Handles open() {
+    if (handles.isClosed()) {
       throw new InteropException(ReturnCode.EMPTY, "The interop object or its stream is closed");
     }
-    return lease;
+    return handles;
   }
 
   private void require(Property property, ReturnCode kind) {
     open();
     PropertyTypes.Type type = types.of(property);
-    if (property == Property.TARGETSYNC && !lease.hasStream()) {
+    if (property == Property.TARGETSYNC && !handles.hasStream()) {
       throw new InteropException(
           ReturnCode.NO_VALUE, "There is no stream; ask for InteropType.TARGETSYNC to get one");
     }
@@ -42,7 +41,7 @@ abstract class InteropObject implements Interop {
           case TYPE_INT -> name + " is " + type.description() + "; use getInt";
           case TYPE_PTR -> name + " is " + type.description() + "; use getPtr";
           case TYPE_STR -> name + " is " + type.description() + "; use getStr";
-          default -> lease.runtime().ompName() + " has no " + name;
+          default -> handles.runtime().ompName() + " has no " + name;
         };
     return new InteropException(type.code(), problem);
   }
@@ -69,7 +68,7 @@ abstract class InteropObject implements Interop {
       case FR_ID -> foreignRuntime().id();
       case VENDOR -> vendor().id();
       case DEVICE_NUM -> deviceNum();
-      default -> lease.deviceHandle().address();
+      default -> handles.deviceHandle().address();
     };
   }
 
@@ -77,10 +76,10 @@ abstract class InteropObject implements Interop {
   public final MemorySegment getPtr(Property property) {
     require(property, ReturnCode.TYPE_PTR);
     return switch (property) {
-      case PLATFORM -> lease.platformHandle();
-      case DEVICE -> lease.deviceHandle();
-      case DEVICE_CONTEXT -> lease.contextHandle();
-      default -> lease.streamHandle();
+      case PLATFORM -> handles.platformHandle();
+      case DEVICE -> handles.deviceHandle();
+      case DEVICE_CONTEXT -> handles.contextHandle();
+      default -> handles.streamHandle();
     };
   }
 
@@ -99,26 +98,26 @@ abstract class InteropObject implements Interop {
   @Override
   public final DeviceStream stream() {
     require(Property.TARGETSYNC, ReturnCode.TYPE_PTR);
-    return lease.stream();
+    return handles.stream();
   }
 
   @Override
   public final void use() {
-    lease.use();
+    handles.use();
   }
 
   @Override
   public final void close() {
-    lease.close();
+    handles.close();
   }
 
   @Override
   public final String toString() {
     return "Interop["
-        + lease.runtime().ompName()
+        + handles.runtime().ompName()
         + ", "
-        + lease.device()
-        + (lease.isClosed() ? ", closed]" : "]");
+        + handles.device()
+        + (handles.isClosed() ? ", closed]" : "]");
   }
 
   public final MemorySegment deviceContext() {
@@ -131,8 +130,8 @@ abstract class InteropObject implements Interop {
 
   /** The runtimes that number their devices. */
   abstract static class Numbered extends InteropObject {
-    Numbered(HandleLease lease, PropertyTypes types) {
-      super(lease, types);
+    Numbered(Handles handles, PropertyTypes types) {
+      super(handles, types);
     }
 
     public final int device() {
@@ -141,26 +140,26 @@ abstract class InteropObject implements Interop {
   }
 
   static final class OfCuda extends Numbered implements CudaInterop {
-    OfCuda(HandleLease lease) {
-      super(lease, PropertyTypes.CUDA);
+    OfCuda(Handles handles) {
+      super(handles, PropertyTypes.CUDA);
     }
   }
 
   static final class OfCudaDriver extends Numbered implements CudaDriverInterop {
-    OfCudaDriver(HandleLease lease) {
-      super(lease, PropertyTypes.CUDA_DRIVER);
+    OfCudaDriver(Handles handles) {
+      super(handles, PropertyTypes.CUDA_DRIVER);
     }
   }
 
   static final class OfHip extends Numbered implements HipInterop {
-    OfHip(HandleLease lease) {
-      super(lease, PropertyTypes.HIP);
+    OfHip(Handles handles) {
+      super(handles, PropertyTypes.HIP);
     }
   }
 
   static final class OfHsa extends InteropObject implements HsaInterop {
-    OfHsa(HandleLease lease) {
-      super(lease, PropertyTypes.HSA);
+    OfHsa(Handles handles) {
+      super(handles, PropertyTypes.HSA);
     }
 
     @Override
@@ -170,8 +169,8 @@ abstract class InteropObject implements Interop {
   }
 
   static final class OfOpenCl extends InteropObject implements OpenClInterop {
-    OfOpenCl(HandleLease lease) {
-      super(lease, PropertyTypes.OPENCL);
+    OfOpenCl(Handles handles) {
+      super(handles, PropertyTypes.OPENCL);
     }
 
     @Override

@@ -47,13 +47,17 @@ final class Interops {
   }
 
   private static Interop view(HandleLease lease) {
-    return switch (lease.runtime()) {
-      case CUDA -> new InteropObject.OfCuda(lease);
-      case CUDA_DRIVER -> new InteropObject.OfCudaDriver(lease);
-      case HIP -> new InteropObject.OfHip(lease);
-      case HSA -> new InteropObject.OfHsa(lease);
-      case OPENCL -> new InteropObject.OfOpenCl(lease);
-      case SYCL, LEVEL_ZERO -> throw new AssertionError("No backend offers " + lease.runtime());
+    return view(new LeasedHandles(lease));
+  }
+
+  static Interop view(Handles handles) {
+    return switch (handles.runtime()) {
+      case CUDA -> new InteropObject.OfCuda(handles);
+      case CUDA_DRIVER -> new InteropObject.OfCudaDriver(handles);
+      case HIP -> new InteropObject.OfHip(handles);
+      case HSA -> new InteropObject.OfHsa(handles);
+      case OPENCL -> new InteropObject.OfOpenCl(handles);
+      case SYCL, LEVEL_ZERO -> throw new AssertionError("No backend offers " + handles.runtime());
     };
   }
 }

@@ -1,0 +1,31 @@
+package dev.gamboa.interop;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.ForeignRuntime;
+import java.lang.foreign.MemorySegment;
+
+/** What an {@link InteropObject} reads. It asks only for handles that its runtime has. */
+interface Handles {
+  boolean isClosed();
+
+  ForeignRuntime runtime();
+
+  Device device();
+
+  MemorySegment platformHandle();
+
+  MemorySegment deviceHandle();
+
+  MemorySegment contextHandle();
+
+  boolean hasStream();
+
+  DeviceStream stream();
+
+  MemorySegment streamHandle();
+
+  void use();
+
+  void close();
+}
