@@ -1,51 +1,90 @@
 TOOLCHAIN ?= ../.toolchain
 CUDA ?= $(abspath $(TOOLCHAIN))/cuda/targets/x86_64-linux
+HIP ?= $(abspath $(TOOLCHAIN))/hip
+HSA ?= $(abspath $(TOOLCHAIN))/hsa
+ROCM ?= $(abspath $(TOOLCHAIN))/rocm
 BUILD ?= build
 
 CC = gcc
 HOST_CXX ?= g++
 CFLAGS ?= -O2 -g
 COMPILE = $(CC) -std=gnu17 -Wall -Wextra -Werror -Wmissing-prototypes -Wshadow $(CFLAGS) \
-	-D_GNU_SOURCE -fPIC -pthread -MMD -MP -I. -I$(BUILD)/generated -isystem $(CUDA)/include
+	-D_GNU_SOURCE -fPIC -pthread -MMD -MP -I. -I$(BUILD)/generated -isystem $(CUDA)/include \
+	-D__HIP_PLATFORM_AMD__ -isystem $(HIP)/include -isystem $(HSA)/include
 
-# Each library holds a private core and binds to itself, so several fit in one process. None has a
-# SONAME, so a later search for the vendor's library by name does not find the test driver.
-# Linking under another name first keeps a half-written library from a test that is starting.
-LINK_LIBRARY = mkdir -p $(@D) && \
-	$(CC) $(CFLAGS) -shared -pthread -Wl,-Bsymbolic,-z,defs,-z,nodelete \
-	-Wl,--version-script=$(filter %.map,$^) $(filter %.o,$^) -ldl -o $@.new && mv $@.new $@
+# Each library binds to itself, so several fit in one process. None has a vendor's SONAME, so a
+# later search for the vendor's library by name does not find the test driver.
+# Linking under another name first keeps a half-written file from a test that is starting.
+LINK = mkdir -p $(@D) && $(CC) $(CFLAGS) -pthread $(filter %.o,$^) $(filter %.so,$^) $(1) -ldl -o $@.new && \
+	mv $@.new $@
+LINK_LIBRARY = $(call LINK,$(SHARED) $(addprefix -Xlinker --version-script=,$(filter %.map,$^)))
+SHARED = -shared -Wl,-Bsymbolic,-z,defs,-z,nodelete
 
 objects = $(patsubst %.c,$(BUILD)/objects/$(1)%.o,$(2))
 CORE := $(call objects,,$(wildcard core/*.c))
+CONTROLS := $(call objects,,core/calls.c core/control.c)
+STREAMS := $(call objects,,$(wildcard streams/*.c))
+AMD_CORE := $(BUILD)/amd/libgamboa-test-amd.so
+AMD_DRIVERS := $(BUILD)/hip/libamdhip64.so.6 $(BUILD)/hip-old/libamdhip64.so.5
+HIPRTC := $(call objects,,hiprtc/recorder.c)
+FILES := $(call objects,,$(addprefix core/,cache.c command.c elf_size.c recording.c text.c))
 DRIVER_SOURCES := $(filter-out cuda/nvrtc_recorder.c,$(wildcard cuda/*.c))
-RECORDER_SOURCES := cuda/nvrtc_recorder.c cuda/image_key.c core/recording.c core/cache.c core/text.c
+RECORDER_SOURCES := cuda/nvrtc_recorder.c cuda/image_key.c
 SHIM := $(addprefix core/shim/,abi.h language.hpp glue.hpp intrinsics.hpp math.hpp)
-GENERATED := $(BUILD)/generated/shim.txt $(BUILD)/generated/cuda_errors.inc
+GENERATED := $(addprefix $(BUILD)/generated/,shim.txt cuda_errors.inc hip_errors.inc hiprtc_errors.inc)
 
 .PHONY: all check clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13 $(BUILD)/cuda-old/libcuda.so.1
+all: $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13 $(BUILD)/cuda-old/libcuda.so.1 \
+	$(AMD_DRIVERS) $(BUILD)/hip/libhiprtc.so.6 $(BUILD)/hip/hiprtc-helper
 
-check: all $(BUILD)/check/cuda-check
-	$(BUILD)/check/cuda-check
+CLIENTS := cuda hip
+.PHONY: $(addprefix check-,$(CLIENTS))
+check: $(addprefix check-,$(CLIENTS))
+
+$(addprefix check-,$(CLIENTS)): check-%: $(BUILD)/check/%-check all
+	$<
 
 clean:
 	rm -rf $(BUILD)
 
-$(BUILD)/cuda/libcuda.so.1: $(CORE) $(call objects,,$(DRIVER_SOURCES)) cuda/exports.map
+$(BUILD)/cuda/libcuda.so.1: $(CORE) $(STREAMS) $(call objects,,$(DRIVER_SOURCES)) cuda/exports.map
 	$(LINK_LIBRARY)
 
-$(BUILD)/cuda-old/libcuda.so.1: $(CORE) $(call objects,old/,$(DRIVER_SOURCES)) cuda/exports.map
+$(BUILD)/cuda-old/libcuda.so.1: $(CORE) $(STREAMS) $(call objects,old/,$(DRIVER_SOURCES)) cuda/exports.map
 	$(LINK_LIBRARY)
 
-$(BUILD)/cuda/libnvrtc.so.13: $(call objects,,$(RECORDER_SOURCES)) cuda/exports.map
+$(BUILD)/cuda/libnvrtc.so.13: $(call objects,,$(RECORDER_SOURCES)) $(FILES) cuda/exports.map
 	$(LINK_LIBRARY)
 
-$(BUILD)/check/cuda-check: $(call objects,,$(wildcard check/*.c)) | all
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -pthread $^ -L$(BUILD)/cuda -l:libcuda.so.1 -l:libnvrtc.so.13 \
-		-Wl,-rpath,'$$ORIGIN/../cuda' -ldl -lm -o $@
+# HIP and HSA share one core, and so one memory, as the real HIP runs on the real HSA.
+$(AMD_CORE): SHARED += -Wl,-soname,$(@F)
+$(AMD_CORE): $(filter-out $(CONTROLS),$(CORE)) $(call objects,,$(wildcard amd/*.c))
+	$(LINK_LIBRARY)
+
+$(AMD_DRIVERS): private SHARED += -Wl,-rpath,'$$ORIGIN/../amd'
+$(AMD_DRIVERS): $(CONTROLS) $(AMD_CORE)
+	$(LINK_LIBRARY)
+
+$(BUILD)/hip/libamdhip64.so.6: $(STREAMS) $(call objects,,$(wildcard hip/*.c)) hip/exports.map
+$(BUILD)/hip-old/libamdhip64.so.5: $(STREAMS) $(call objects,old/,$(wildcard hip/*.c)) $(HIPRTC) \
+	hip/exports.map
+
+$(BUILD)/hip/libhiprtc.so.6: $(HIPRTC) $(FILES) hip/exports.map
+	$(LINK_LIBRARY)
+
+$(BUILD)/hip/hiprtc-helper: $(call objects,,hiprtc/helper.c) $(FILES)
+	$(call LINK)
+
+client = $(call objects,,check/harness.c $(wildcard $(patsubst %,check/%/*.c,$(1))))
+library = -L$(BUILD)/$(1) -l:$(2) -Wl,-rpath,'$$ORIGIN/../$(1)'
+
+$(BUILD)/check/cuda-check: $(call client,cuda) | all
+	$(call LINK,$(call library,cuda,libcuda.so.1) -l:libnvrtc.so.13 -lm)
+
+$(BUILD)/check/hip-check: $(call client,hip amd) | all
+	$(call LINK,$(call library,hip,libamdhip64.so.6) -l:libhiprtc.so.6)
 
 $(BUILD)/objects/%.o: %.c Makefile | $(GENERATED)
 	@mkdir -p $(@D)
@@ -53,12 +92,14 @@ $(BUILD)/objects/%.o: %.c Makefile | $(GENERATED)
 
 $(BUILD)/objects/old/%.o: %.c Makefile | $(GENERATED)
 	@mkdir -p $(@D)
-	$(COMPILE) -DPOSED_VERSION=11040 -c $< -o $@
+	$(COMPILE) -DPOSED_VERSION=11040 -DPOSED_MAJOR=5 -c $< -o $@
 
 $(BUILD)/objects/core/host_source.o: $(BUILD)/generated/shim.txt
 $(BUILD)/objects/core/host_source.o: EXTRA = -Wa,-I$(BUILD)/generated
 $(BUILD)/objects/core/host_program.o: EXTRA = -DHOST_CXX='"$(HOST_CXX)"'
 $(BUILD)/objects/cuda/nvrtc_recorder.o: EXTRA = -DREAL_NVRTC='"$(CUDA)/lib/libnvrtc.so.13"'
+$(BUILD)/objects/amd/program.o: amd/dialect.hpp
+$(HIPRTC): EXTRA = -DREAL_HIPRTC='"$(ROCM)/lib/libhiprtc.so.6"'
 $(BUILD)/objects/check/%.o: EXTRA = -DCUDA_LIB='"$(CUDA)/lib"' -DBUILD='"$(abspath $(BUILD))"'
 
 $(BUILD)/generated/shim.txt: $(SHIM)
@@ -70,4 +111,14 @@ $(BUILD)/generated/cuda_errors.inc: $(CUDA)/include/cuda.h
 	awk '$$1 ~ /^CUDA_ERROR_/ && $$2 == "=" { text = tolower(substr($$1, 12)); gsub("_", " ", text); \
 		printf "{%s, \"%s\", \"%s\"},\n", $$1, $$1, text }' $< > $@
 
--include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/old/*/*.d)
+# Lists the enumerators that begin with $(1) as STATUS(name).
+LIST_STATUSES = mkdir -p $(@D) && \
+	awk '$$1 ~ /^$(1)/ && $$2 == "=" { print "STATUS(" $$1 ")" }' $^ > $@
+
+$(BUILD)/generated/hip_errors.inc: $(HIP)/include/hip/hip_runtime_api.h
+	$(call LIST_STATUSES,hipError)
+
+$(BUILD)/generated/hiprtc_errors.inc: $(HIP)/include/hip/hiprtc.h
+	$(call LIST_STATUSES,HIPRTC_ERROR)
+
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

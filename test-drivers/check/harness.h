@@ -1,6 +1,5 @@
-/* Each case runs in a process of its own, on a fresh driver with device 0's primary context current. */
+/* Each case runs in a process of its own, on a fresh driver. */
 #pragma once
-#include <cuda.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,22 +32,16 @@ void case_fail(const char *file, int line, const char *what, long actual) __attr
         if (actual != (long)(expected)) case_fail(__FILE__, __LINE__, #expression, actual); \
     } while (0)
 #define CHECK(condition) EQUAL(true, !!(condition))
-#define OK(call) EQUAL(CUDA_SUCCESS, call)
-#define FAILS(error, call) EQUAL(CUDA_ERROR_##error, call)
+#define OK(call) EQUAL(0, call)
 
 enum { BYTES = 4096, INTS = BYTES / sizeof(int) };
 
-/* The fixture: two non-blocking streams, an event, and BYTES each of device and pinned memory. */
-extern CUcontext primary;
-extern CUstream stream, other_stream;
-extern CUevent event;
-extern CUdeviceptr device;
-extern int *pinned;
+/* Each driver's fixture supplies these. */
+void fixture_set_up(void);
+void fixture_tear_down(void);
 
-CUcontext push_new_context(void);
 void *map_pages(size_t size, int protection);
-int read_int(CUdeviceptr address);
-bool host_can_read(CUdeviceptr address);
+bool host_can_read(uintptr_t address);
 void on_other_thread(void (*body)(void));
 
 struct binary {
@@ -56,19 +49,4 @@ struct binary {
     size_t size;
 };
 
-struct compiled {
-    struct binary ptx, cubin;
-};
-
-/* `options` ends in NULL. */
-struct compiled compile_with(const char *source, const char *const *options);
-struct compiled compile(const char *source);
-struct binary pack_fatbin(struct binary content, bool is_ptx, bool compress);
-
-/* The kernel `k` of the source. Its module is `module`, which goes with the fixture. */
-CUfunction kernel_of(const char *source);
-extern CUmodule module;
-
 #define KERNEL "extern \"C\" __global__ void k"
-#define LAUNCH(function, groups, items, shared, ...) \
-    cuLaunchKernel(function, groups, 1, 1, items, 1, 1, shared, stream, (void *[]){__VA_ARGS__}, NULL)

@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "violation.h"
+
 static struct entry_point *called;
-static _Thread_local const char *running = "";
 
 static struct {
     char name[96]; /* empty for any entry point */
@@ -13,21 +14,18 @@ static struct {
 } failure;
 
 int call_begin(struct entry_point *entry) {
-    running = entry->name;
+    call_set_name(entry->name);
     if (entry->calls++ == 0) {
         entry->next = called;
         called = entry;
     }
-    if (!failure.status || (*failure.name && strcmp(failure.name, entry->name))) return 0;
+    bool chosen = *failure.name ? !strcmp(failure.name, entry->name) : !entry->infallible;
+    if (!failure.status || !chosen) return 0;
     if (failure.skip-- > 0) return 0;
     int status = failure.status;
     failure.status = 0;
     return status;
 }
-
-const char *call_name(void) { return running; }
-
-void call_set_name(const char *name) { running = name; }
 
 long calls_counted(const char *name) {
     long total = 0;

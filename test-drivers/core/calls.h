@@ -5,16 +5,13 @@
 /* Each entry point owns one of these as a static. */
 struct entry_point {
     const char *name;
+    bool infallible; /* returns no status, so a failure of "any call" passes it by */
     long calls;
     struct entry_point *next;
 };
 
 /* Counts the call. Returns the status to fail it with, or 0. */
 int call_begin(struct entry_point *entry);
-
-/* The name under which this thread's violations are logged. */
-const char *call_name(void);
-void call_set_name(const char *name);
 
 long calls_counted(const char *name);
 void calls_arm_failure(const char *name, long skip, int status);

@@ -4,7 +4,6 @@
 
 #include "calls.h"
 #include "lock.h"
-#include "queue.h"
 #include "transfer.h"
 #include "vendor.h"
 #include "violation.h"
@@ -37,20 +36,17 @@ int gamboa_test_leaks(char *text, size_t capacity) {
 
 void gamboa_test_hold(void *stream) {
     CONTROL();
-    struct queue *queue = vendor_queue(stream, false);
-    if (queue) queue_add_gate(queue);
+    vendor_hold(stream);
 }
 
 void gamboa_test_release(void *stream) {
     CONTROL();
-    struct queue *queue = vendor_queue(stream, true);
-    if (queue) queue_open_gates(queue);
+    vendor_release(stream);
 }
 
 long gamboa_test_pending(void *stream) {
     CONTROL();
-    struct queue *queue = vendor_queue(stream, true);
-    return queue ? (long)(queue->submitted - queue->completed) : 0;
+    return vendor_pending(stream);
 }
 
 long gamboa_test_calls(const char *name) {

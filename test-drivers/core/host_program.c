@@ -2,16 +2,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 
-#include "heap.h"
+#include "command.h"
 #include "host_source.h"
-
-/* A command is a text of NUL-terminated words. */
-#define ADD_WORD(command, format, ...) text_format(command, format "%c", ##__VA_ARGS__, '\0')
+#include "violation.h"
 
 static const char compiler_words[] =
     HOST_CXX "\0-std=c++20\0-O1\0-w\0-fpermissive\0-shared\0-fPIC\0-pipe\0-nostdinc\0"
@@ -25,36 +21,6 @@ static const char compiler_words[] =
     "--param=asan-globals=0\0-fno-delete-null-pointer-checks\0"
     "-nodefaultlibs\0-Wl,-z,defs";
 
-static bool spawn_and_wait(char **words, const char *output, struct text *log) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, 1, output, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    posix_spawn_file_actions_adddup2(&actions, 1, 2);
-    pid_t child;
-    int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ), status = 1;
-    posix_spawn_file_actions_destroy(&actions);
-    if (error) {
-        text_format(log, "cannot start %s: %s\n", words[0], strerror(error));
-        return false;
-    }
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-    return status == 0;
-}
-
-static bool run_command(const struct text *command, const char *folder, struct text *output) {
-    char **words = heap_zeroed((command->length + 1) * sizeof *words);
-    size_t count = 0;
-    for (size_t at = 0; at < command->length; at += strlen(command->bytes + at) + 1) {
-        words[count++] = command->bytes + at;
-    }
-    SCOPED_TEXT(path);
-    text_format(&path, "%s/output", folder);
-    bool succeeded = spawn_and_wait(words, path.bytes, output);
-    free(words);
-    return file_read(path.bytes, output) && succeeded;
-}
-
 static bool demangle(const struct program_interface *interface, const char *folder,
                      struct text *declarations) {
     SCOPED_TEXT(command);
@@ -62,7 +28,7 @@ static bool demangle(const struct program_interface *interface, const char *fold
     for (int i = 0; i < interface->kernel_count; i++) {
         ADD_WORD(&command, "%s", interface->kernels[i].name);
     }
-    return run_command(&command, folder, declarations);
+    return command_run(&command, folder, declarations);
 }
 
 static bool write_file(const char *folder, const char *name, const char *content) {
@@ -104,13 +70,13 @@ static bool compile(const struct text *recording, const struct program_interface
     ADD_WORD(&command, "-o%s", output);
     static const char libraries[] = "-lm\0-lc\0-lgcc";
     text_append(&command, libraries, sizeof libraries);
-    return run_command(&command, folder, log);
+    return command_run(&command, folder, log);
 }
 
 void *host_program_load(const struct text *recording, const struct program_interface *interface,
                         struct text *log) {
     SCOPED_TEXT(source);
-    host_source_write_body(&source, recording, interface->architecture);
+    host_source_write_body(&source, recording, interface);
     digest key = digest_add(DIGEST_START, compiler_words, sizeof compiler_words);
     key = digest_add(key, source.bytes, source.length);
     key = digest_add(key, recording->bytes, recording->length);
@@ -141,4 +107,11 @@ void *host_program_load(const struct text *recording, const struct program_inter
     if (!library && !log->length) text_format(log, "cannot write in %s\n", folder.bytes);
     folder_remove(folder.bytes);
     return library;
+}
+
+int host_program_report_limit(int status, const struct text *log) {
+    const char *line = strstr(log->bytes, "error");
+    if (!line) line = log->bytes;
+    return violation(status, "the test driver cannot run this module: %.*s",
+                     (int)strcspn(line, "\n"), line);
 }

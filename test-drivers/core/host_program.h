@@ -7,3 +7,7 @@
    copy of the program's variables. */
 void *host_program_load(const struct text *recording, const struct program_interface *interface,
                         struct text *log);
+
+/* Logs a failed load as a violation, so that a limit of the test driver does not pass for an error
+   that a real driver would give. This one needs the lock. */
+int host_program_report_limit(int status, const struct text *log);

@@ -27,9 +27,11 @@ static void write_define(struct text *out, const char *definition) {
                 definition[name] ? definition + name + 1 : "1");
 }
 
-void host_source_write_body(struct text *out, const struct text *recording, int architecture) {
+void host_source_write_body(struct text *out, const struct text *recording,
+                            const struct program_interface *interface) {
     /* Options come after the shim, so that a macro cannot rewrite it. */
-    text_format(out, "%s\n#define __CUDA_ARCH__ %d\n", shim_text, architecture);
+    text_format(out, "%s\n%s", shim_text, interface->dialect ?: "");
+    if (!interface->dialect) text_format(out, "#define __CUDA_ARCH__ %d\n", interface->architecture);
     const char *value;
     for (const char *option = NULL; (option = recording_next(recording, FIELD_OPTION, option));) {
         if ((value = option_value(recording, &option, "-D", "--define-macro"))) {

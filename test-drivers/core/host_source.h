@@ -4,7 +4,8 @@
 #include "signature.h"
 
 /* The shim, the recorded options as directives, and the recorded source. */
-void host_source_write_body(struct text *out, const struct text *recording, int architecture);
+void host_source_write_body(struct text *out, const struct text *recording,
+                            const struct program_interface *interface);
 
 /* The table through which the runner calls the kernels. `declarations` has a line for each kernel:
    its name, demangled if it was mangled. */

@@ -38,7 +38,7 @@ void kernel_memory_poison_shared(const struct kernel_memory *memory) {
 }
 
 static bool covers(const struct allocation *allocation, uintptr_t address, size_t size) {
-    return window_holds((struct window){allocation->base, allocation->size}, address, size);
+    return window_holds((struct window){allocation->bytes, allocation->size}, address, size);
 }
 
 static void report(const struct kernel_memory *memory, uintptr_t address, size_t size, bool write,
@@ -52,9 +52,16 @@ static enum fault open_allocation(struct kernel_memory *memory, uintptr_t addres
                                   bool write) {
     LOCK_SCOPE();
     struct allocation *allocation = memory_at(address);
+    for (int i = 0; i < memory->alias_count; i++) {
+        if (covers(memory->aliases[i], address, size)) allocation = memory->aliases[i];
+    }
     const char *problem = NULL;
     if (!allocation) {
-        problem = "outside every allocation";
+        problem = memory_alias_of(address, 1, NULL)
+                      ? "the host's address of registered memory, not the device's"
+                      : "outside every allocation";
+    } else if (!covers(allocation, address, 1)) {
+        problem = "which the test driver can follow only as an argument, in ";
     } else if (!covers(allocation, address, size)) {
         problem = "past the end of ";
     } else if (write && allocation->read_only) {

@@ -1,7 +1,6 @@
 /* Decides which addresses a running kernel may touch. Call these without the lock. */
 #pragma once
 #include "memory.h"
-#include "vendor.h"
 
 struct window {
     uintptr_t base;
@@ -21,6 +20,8 @@ struct kernel_memory {
     size_t dynamic_bytes;        /* how much of that the launch asked for */
     struct allocation **opened;  /* what the kernel has touched so far */
     int opened_count;
+    struct allocation **aliases; /* as in the kernel_call */
+    int alias_count;
 };
 
 /* Finds `image` and `shared` of a loaded program, whose thread-local data must exist by now. */

@@ -147,6 +147,8 @@ enum fault kernel_run(const struct kernel_call *call, struct domain *domain) {
     run->memory = (struct kernel_memory){
         .kernel_name = call->signature->name,
         .domain = domain,
+        .aliases = call->aliases,
+        .alias_count = call->alias_count,
         .dynamic = {(uintptr_t)run->view.dynamic_shared, __gamboa_max_dynamic_shared},
         .dynamic_bytes = call->dynamic_shared_bytes,
     };

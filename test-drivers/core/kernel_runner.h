@@ -3,7 +3,6 @@
 #include "object.h"
 #include "shim/abi.h"
 #include "signature.h"
-#include "vendor.h"
 
 struct kernel_call {
     void *library; /* from host_program_load */
@@ -12,6 +11,8 @@ struct kernel_call {
     struct __gamboa_xyz groups, group_size;
     size_t dynamic_shared_bytes;
     const char *arguments; /* packed as the signature says */
+    struct allocation **aliases; /* that arguments named, and that now point at the host's bytes */
+    int alias_count;
 };
 
 /* Call without the lock. */

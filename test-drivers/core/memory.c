@@ -20,6 +20,7 @@ enum { DEVICE_ALIGNMENT = 256 };
 #define RESERVATION (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 static void *ranges; /* a search tree of disjoint allocations */
+static struct allocation *aliases;
 static size_t device_bytes[DEVICE_COUNT], host_bytes;
 static unsigned long long last_id;
 
@@ -61,6 +62,15 @@ static void bury(struct object *object) {
 
 static void forget(struct object *object) { tdelete(object, &ranges, by_range); }
 
+/* The alias stays in the tree, so that a use after its end is named as such. */
+static void forget_alias(struct object *object) {
+    struct allocation **link = &aliases;
+    while (&(*link)->object != object) link = &(*link)->older_alias;
+    *link = (*link)->older_alias;
+}
+
+static const struct object_type alias_type = {"registered", describe, forget_alias, NULL};
+
 static const struct object_type types[] = {
     [MEMORY_DEVICE] = {"memory", describe, stop_counting, bury},
     [MEMORY_MANAGED] = {"memory", describe, stop_counting, bury},
@@ -78,7 +88,7 @@ static struct allocation *track(enum memory_kind kind, uintptr_t base, size_t si
     }
     struct allocation *allocation = object_create(&types[kind], sizeof *allocation, owner);
     allocation->kind = kind;
-    allocation->base = base;
+    allocation->base = allocation->bytes = base;
     allocation->size = size;
     allocation->device = device;
     allocation->id = ++last_id;
@@ -117,6 +127,25 @@ struct allocation *memory_register(uintptr_t base, size_t size, struct domain *o
     return track(MEMORY_REGISTERED, base, size, owner->device, owner);
 }
 
+struct allocation *memory_register_alias(uintptr_t host, size_t size, struct domain *owner) {
+    size_t lead = host % PAGE_BYTES;
+    char *pages = mmap(NULL, lead + size + PAGE_BYTES, PROT_NONE, RESERVATION, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+    struct allocation *allocation = memory_register((uintptr_t)pages + lead, size, owner);
+    allocation->object.type = &alias_type;
+    allocation->bytes = host;
+    allocation->older_alias = aliases;
+    return aliases = allocation;
+}
+
+struct allocation *memory_alias_of(uintptr_t host, size_t size, const struct allocation *previous) {
+    struct allocation *alias = previous ? previous->older_alias : aliases;
+    while (alias && (host >= alias->bytes + alias->size || alias->bytes >= host + size)) {
+        alias = alias->older_alias;
+    }
+    return alias;
+}
+
 struct allocation *memory_overlapping(uintptr_t base, size_t size) {
     struct allocation key = {.base = base, .size = size};
     struct allocation **found = tfind(&key, &ranges, by_range);
@@ -124,9 +153,18 @@ struct allocation *memory_overlapping(uintptr_t base, size_t size) {
 }
 
 bool memory_reachable_from(const struct allocation *allocation, const struct domain *domain) {
-    if (allocation->portable) return true;
+    if (allocation->portable || allocation->granted >> domain->device & 1) return true;
     const struct domain *owner = allocation->object.owner;
     return owner ? owner == domain : allocation->device == domain->device;
+}
+
+const char *memory_free_problem(const struct allocation *allocation, uintptr_t address,
+                                unsigned kinds, bool pooled) {
+    if (!memory_is_live(allocation)) return "was already freed";
+    if (!(kinds & KIND(allocation->kind)) || pooled != (allocation->pool != NULL)) {
+        return "is not for this call to free";
+    }
+    return allocation->base == address ? NULL : "does not start at that address";
 }
 
 void memory_begin_free(struct allocation *allocation) {
@@ -136,7 +174,7 @@ void memory_begin_free(struct allocation *allocation) {
 
 static bool was_unmapped(const struct allocation *allocation) {
     if (allocation->kind != MEMORY_REGISTERED) return false;
-    if (host_is_mapped(allocation->base, allocation->size)) return false;
+    if (host_is_mapped(allocation->bytes, allocation->size)) return false;
     violation(0, "%s was unmapped while registered", object_label(&allocation->object));
     return true;
 }

@@ -9,12 +9,17 @@ enum { DEVICE_COUNT = 2, POISON_BYTE = 0xA5 };
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_REGISTERED };
 
+#define KIND(kind) (1u << (kind))
+
 struct allocation {
     struct object object;
     enum memory_kind kind;
     uintptr_t base;
+    uintptr_t bytes; /* where the content lies: `base`, unless this is an alias */
     size_t size;
     int device;
+    unsigned granted; /* a bit for each device whose every domain may use it */
+    const void *pool; /* of HSA, if that made it */
     unsigned long long id;
     bool read_only;
     bool portable;      /* kernels of other domains may use it */
@@ -24,12 +29,20 @@ struct allocation {
     bool poisoned;
     int openings;
     uintptr_t open_from, open_to; /* spans all that is accessible while there are openings */
+    struct allocation *older_alias;
 };
 
 /* NULL when out of memory. Stream-ordered memory has a device but no owner. */
 struct allocation *memory_allocate(enum memory_kind kind, size_t size, int device,
                                    struct domain *owner);
 struct allocation *memory_register(uintptr_t base, size_t size, struct domain *owner);
+
+/* Registers host memory under another address, as AMD's driver may. That address is the
+   allocation's; the host's own stays unknown to devices. Such ranges may overlap. */
+struct allocation *memory_register_alias(uintptr_t host, size_t size, struct domain *owner);
+
+/* The newest live alias of any of these host bytes that is older than `previous` (NULL: any). */
+struct allocation *memory_alias_of(uintptr_t host, size_t size, const struct allocation *previous);
 
 /* An allocation that overlaps the range. Freed ones are found too, unregistered ones are not. */
 struct allocation *memory_overlapping(uintptr_t base, size_t size);
@@ -38,12 +51,20 @@ static inline struct allocation *memory_at(uintptr_t address) {
     return memory_overlapping(address, 1);
 }
 
+static inline uintptr_t memory_bytes_at(const struct allocation *allocation, uintptr_t address) {
+    return allocation ? address - allocation->base + allocation->bytes : address;
+}
+
 /* Whether new work may name it. */
 static inline bool memory_is_live(const struct allocation *allocation) {
     return allocation && allocation->object.alive && !allocation->freeing;
 }
 
 bool memory_reachable_from(const struct allocation *allocation, const struct domain *domain);
+
+/* Why a call that frees these kinds, from HSA's pools or not, may not free it; NULL if it may. */
+const char *memory_free_problem(const struct allocation *allocation, uintptr_t address,
+                                unsigned kinds, bool pooled);
 
 /* Marks a queued free: the bytes count as available and the allocation as no leak. */
 void memory_begin_free(struct allocation *allocation);

@@ -4,10 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* What owns objects and fails as a whole: a context in CUDA. */
+enum fault { FAULT_NONE, FAULT_ILLEGAL_ADDRESS, FAULT_MISALIGNED, FAULT_TRAP, FAULT_ASSERT };
+
+/* What owns objects and fails as a whole: a context in CUDA, a device in HIP, a queue in HSA. */
 struct domain {
     int device;
     int sticky_status;
+    int (*fault_status)(enum fault fault); /* the sticky status that the vendor reports for it */
 };
 
 struct object;

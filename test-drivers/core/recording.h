@@ -9,6 +9,8 @@ enum field {
     FIELD_OPTION = 'O',
     FIELD_HEADER_NAME = 'N', /* always followed by its FIELD_HEADER */
     FIELD_HEADER = 'H',
+    FIELD_NAME = 'P',       /* of the program */
+    FIELD_EXPRESSION = 'E', /* whose lowered name is wanted */
     FIELD_METADATA = 'M', /* the compiler's own account of the kernels */
 };
 

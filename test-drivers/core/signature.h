@@ -16,7 +16,8 @@ struct signature {
 };
 
 struct program_interface {
-    int architecture; /* the value of the shim's architecture macro */
+    int architecture; /* the value of __CUDA_ARCH__ */
+    const char *dialect; /* or, for HIP, source that turns the shim into that language */
     int kernel_count;
     struct signature *kernels;
     int dynamic_shared_count;

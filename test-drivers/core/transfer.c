@@ -6,7 +6,6 @@
 #include "address_space.h"
 #include "lock.h"
 #include "queue.h"
-#include "vendor.h"
 #include "violation.h"
 
 struct transfer_settings transfer_settings;
@@ -54,9 +53,13 @@ bool place_resolve(struct place *place, uintptr_t address, size_t size, enum sid
     return false;
 }
 
+static uintptr_t row_of(struct place place, size_t row) {
+    return memory_bytes_at(place.allocation, place.address) + row * place.pitch;
+}
+
 bool places_overlap(struct place a, struct place b, struct extent extent) {
     for (size_t row_a = 0, row_b = 0; row_a < extent.height && row_b < extent.height;) {
-        uintptr_t start_a = a.address + row_a * a.pitch, start_b = b.address + row_b * b.pitch;
+        uintptr_t start_a = row_of(a, row_a), start_b = row_of(b, row_b);
         if (start_a < start_b + extent.width && start_b < start_a + extent.width) return true;
         start_a < start_b ? row_a++ : row_b++;
     }
@@ -78,14 +81,13 @@ static void place_close(struct place place) {
 
 static void copy_rows(struct place to, struct place from, struct extent extent) {
     for (size_t row = 0; row < extent.height; row++) {
-        memcpy((char *)to.address + row * to.pitch, (char *)from.address + row * from.pitch,
-               extent.width);
+        memcpy((void *)row_of(to, row), (void *)row_of(from, row), extent.width);
     }
 }
 
 static void move_bytes(const struct transfer *transfer) {
     size_t size = transfer->extent.width;
-    unsigned char *to = (unsigned char *)transfer->to.address;
+    unsigned char *to = (unsigned char *)row_of(transfer->to, 0);
     if (transfer->pattern_width == 1) {
         memset(to, (int)transfer->pattern, size);
     } else if (transfer->pattern_width) {
@@ -112,7 +114,7 @@ static void run_transfer(struct work *work, struct domain *domain) {
         }
         place_close(transfer->to);
     }
-    if (!moved) domain_poison(domain, vendor_fault_status(FAULT_ILLEGAL_ADDRESS));
+    if (!moved) domain_poison(domain, domain->fault_status(FAULT_ILLEGAL_ADDRESS));
 }
 
 static void destroy_transfer(struct work *work) { free(((struct transfer *)work)->staging); }

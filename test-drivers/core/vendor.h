@@ -1,16 +1,10 @@
-/* What the core needs from the driver that it is linked into. All run under the lock. */
+/* What the controls need from the driver that they are linked into. All run under the lock. */
 #pragma once
-#include <stdbool.h>
 
-struct queue;
-
-enum fault { FAULT_NONE, FAULT_ILLEGAL_ADDRESS, FAULT_MISALIGNED, FAULT_TRAP, FAULT_ASSERT };
-
-/* The sticky status that the vendor reports for a fault. */
-int vendor_fault_status(enum fault fault);
-
-/* The queue behind a stream handle; NULL, with a violation logged, if there is none. */
-struct queue *vendor_queue(void *stream, bool may_be_destroyed);
+/* A bad handle is a violation. */
+void vendor_hold(void *stream);
+void vendor_release(void *stream);
+long vendor_pending(void *stream);
 
 int vendor_context_depth(void);
 void vendor_recover(void);

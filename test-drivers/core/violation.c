@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "calls.h"
 #include "text.h"
 
 /* A client that errs in a loop is still counted, but cannot fill the heap. */
@@ -13,6 +12,9 @@ enum { KEPT_BYTES = 1 << 20 };
 
 static struct text lines;
 static int count;
+static _Thread_local const char *running = "";
+
+void call_set_name(const char *name) { running = name; }
 
 static void append_to_log_file(const struct text *line) {
     const char *path = getenv("GAMBOA_TEST_LOG");
@@ -25,7 +27,7 @@ static void append_to_log_file(const struct text *line) {
 
 int violation(int status, const char *format, ...) {
     SCOPED_TEXT(line);
-    text_format(&line, "%s: ", call_name());
+    text_format(&line, "%s: ", running);
     va_list arguments;
     va_start(arguments, format);
     text_vformat(&line, format, arguments);

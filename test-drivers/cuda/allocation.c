@@ -1,35 +1,10 @@
 /* Allocating, registering and freeing. No free here waits for anything: the header says only that
    one may. */
-#include "capture.h"
+#include "streams/allocation.h"
+
+#include "context.h"
 #include "core/address_space.h"
-#include "core/transfer.h"
-
-#define KIND(kind) (1u << (kind))
-
-static CUresult allocate(enum memory_kind kind, size_t size, struct allocation **allocation) {
-    REQUIRE(size > 0);
-    struct context *context;
-    TRY(context_usable(&context));
-    TRY(capture_check_unsafe_call());
-    *allocation = memory_allocate(kind, size, context->domain.device, &context->domain);
-    return *allocation ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-/* The live allocation of one of these kinds that starts at the address. */
-static CUresult find_to_free(uintptr_t address, unsigned kinds, struct allocation **found) {
-    struct allocation *allocation = *found = memory_at(address);
-    if (!allocation) {
-        return violation(kinds == KIND(MEMORY_REGISTERED) ? CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED
-                                                          : CUDA_ERROR_INVALID_VALUE,
-                         "%p is neither allocated nor registered", (void *)address);
-    }
-    const char *problem = !memory_is_live(allocation)         ? "was already freed"
-                          : !(kinds & KIND(allocation->kind)) ? "is not for this call to free"
-                          : allocation->base != address       ? "does not start at that address"
-                                                              : NULL;
-    if (!problem) return context_must_own(&allocation->object);
-    return violation(CUDA_ERROR_INVALID_VALUE, "%s %s", object_label(&allocation->object), problem);
-}
+#include "streams/capture.h"
 
 /* Frees even in a poisoned context, so that the leak report still shows what the client forgot. */
 static CUresult release(uintptr_t address, unsigned kinds) {
@@ -43,11 +18,7 @@ static CUresult release(uintptr_t address, unsigned kinds) {
 
 CUresult cuMemGetInfo(size_t *available, size_t *total) {
     ENTER();
-    struct context *context;
-    TRY(context_usable(&context));
-    if (available) *available = memory_available(context->domain.device);
-    if (total) *total = DEVICE_MEMORY_BYTES;
-    return CUDA_SUCCESS;
+    return report_memory(available, total);
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
@@ -73,22 +44,11 @@ CUresult cuMemFree(CUdeviceptr address) {
     return address ? release(address, KIND(MEMORY_DEVICE) | KIND(MEMORY_MANAGED)) : CUDA_SUCCESS;
 }
 
-/* A real driver would add memory nodes to the graph; this one has none. */
-static CUresult allocator_stream(CUstream handle, struct stream **stream) {
-    TRY(stream_usable(handle, stream));
-    TRY(capture_forbid(*stream, "stream-ordered allocation, which the test driver cannot capture,"));
-    return capture_check_unsafe_call();
-}
-
-CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream handle) {
+CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream) {
     ENTER();
     REQUIRE(address && size > 0);
-    struct stream *stream;
-    TRY(allocator_stream(handle, &stream));
-    struct allocation *allocation =
-        memory_allocate(MEMORY_DEVICE, size, stream->context->domain.device, NULL);
-    if (!allocation) return CUDA_ERROR_OUT_OF_MEMORY;
-    stream_submit(stream, ordered_allocation_create(allocation));
+    struct allocation *allocation;
+    TRY(allocate_in_order(size, stream, &allocation));
     *address = allocation->base;
     return CUDA_SUCCESS;
 }
@@ -96,13 +56,9 @@ CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream handle) {
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream handle) {
     ENTER();
     struct stream *stream;
-    struct allocation *allocation;
     TRY(stream_resolve(handle, &stream));
     if (sticky_status(&stream->object)) return release(address, KIND(MEMORY_DEVICE));
-    TRY(allocator_stream(handle, &stream));
-    TRY(find_to_free(address, KIND(MEMORY_DEVICE), &allocation));
-    stream_submit(stream, ordered_free_create(allocation));
-    return CUDA_SUCCESS;
+    return free_in_order(address, handle);
 }
 
 static CUresult allocate_pinned(void **address, size_t size, unsigned flags) {

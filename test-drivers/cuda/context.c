@@ -1,15 +1,13 @@
 #include "context.h"
 
-#include "capture.h"
 #include "core/memory.h"
 #include "core/vendor.h"
-#include "stream.h"
+#include "streams/capture.h"
 
 /* Far more than any client nests; reaching it means that pops are missing. */
 enum { MAX_DEPTH = 64 };
 
-static const struct object_type context_type = {.kind = "context"};
-static struct context *newest, *primaries[DEVICE_COUNT];
+static struct context *primaries[DEVICE_COUNT];
 static _Thread_local struct context *stack[MAX_DEPTH];
 static _Thread_local int depth;
 
@@ -23,15 +21,10 @@ static CUresult require_active(const struct context *context) {
                      context->primary ? "released" : "destroyed");
 }
 
-CUresult context_current(struct context **context) {
+int context_current(struct context **context) {
     *context = context_top();
     if (!*context) return violation(CUDA_ERROR_INVALID_CONTEXT, "no context is current");
     return require_active(*context);
-}
-
-CUresult context_usable(struct context **context) {
-    TRY(context_current(context));
-    return (*context)->domain.sticky_status;
 }
 
 CUresult context_require(CUcontext handle, struct context **context) {
@@ -39,32 +32,12 @@ CUresult context_require(CUcontext handle, struct context **context) {
     return *context ? require_active(*context) : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-CUresult context_must_own(const struct object *object) {
+int context_must_own(const struct object *object) {
     struct context *current;
     TRY(context_current(&current));
     if (!object->owner || object->owner == &current->domain) return CUDA_SUCCESS;
     return violation(CUDA_ERROR_INVALID_CONTEXT, "%s belongs to context %p, but %p is current",
                      object_label(object), (void *)context_of(object->owner), (void *)current);
-}
-
-void contexts_drop_dead_work(void) {
-    for (struct context *context = newest; context; context = context->older) {
-        if (context->domain.sticky_status) streams_await(context);
-    }
-}
-
-void vendor_recover(void) {
-    contexts_drop_dead_work();
-    for (struct context *context = newest; context; context = context->older) {
-        context->domain.sticky_status = CUDA_SUCCESS;
-    }
-}
-
-static struct context *context_create(CUdevice device) {
-    struct context *context = object_create(&context_type, sizeof *context, NULL);
-    context->domain.device = device;
-    context->older = newest;
-    return newest = context;
 }
 
 /* Work that can finish does; work behind a gate is dropped, so that this never blocks on a test. */
@@ -199,7 +172,8 @@ CUresult cuCtxGetCurrent(CUcontext *handle) {
 }
 
 static CUresult given_or_current(CUcontext handle, struct context **context) {
-    return handle ? context_require(handle, context) : context_current(context);
+    if (handle) return context_require(handle, context);
+    return context_current(context);
 }
 
 static CUresult get_device(CUdevice *device, CUcontext handle) {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "context.h"
 #include "core/memory.h"
-#include "entry.h"
 #include "hardware.h"
 
 #define VALUE(name, value) [CU_DEVICE_ATTRIBUTE_##name] = value
@@ -65,11 +65,6 @@ static const int attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
 #endif
 
 static int pci_bus(CUdevice device) { return 0x1a + 0x20 * device; }
-
-CUresult device_require(CUdevice device) {
-    if (device >= 0 && device < DEVICE_COUNT) return CUDA_SUCCESS;
-    return violation(CUDA_ERROR_INVALID_DEVICE, "there is no device %d", device);
-}
 
 CUresult cuDeviceGetCount(int *count) {
     ENTER();

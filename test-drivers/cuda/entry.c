@@ -1,7 +1,6 @@
 #include "entry.h"
 
 #include "context.h"
-#include "core/vendor.h"
 
 static bool initialized;
 
@@ -19,7 +18,7 @@ static bool is_sticky(CUresult status) {
     }
 }
 
-int vendor_fault_status(enum fault fault) {
+int context_fault_status(enum fault fault) {
     switch (fault) {
     case FAULT_ILLEGAL_ADDRESS: return CUDA_ERROR_ILLEGAL_ADDRESS;
     case FAULT_MISALIGNED: return CUDA_ERROR_MISALIGNED_ADDRESS;
@@ -37,12 +36,6 @@ CUresult entry_begin(struct entry_point *entry) {
 CUresult entry_require_init(void) {
     if (initialized) return CUDA_SUCCESS;
     return violation(CUDA_ERROR_NOT_INITIALIZED, "cuInit has not succeeded");
-}
-
-unsigned long thread_number(void) {
-    static unsigned long last;
-    static _Thread_local unsigned long own;
-    return own ? own : (own = ++last);
 }
 
 CUresult cuInit(unsigned flags) {

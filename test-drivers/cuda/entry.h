@@ -3,28 +3,15 @@
 #include <cuda.h>
 #include <cudaTypedefs.h>
 
-#include "core/calls.h"
-#include "core/lock.h"
-#include "core/violation.h"
+#include "streams/status.h"
 
 /* The driver version that this build poses as. Entry points newer than it are left out. */
 #ifndef POSED_VERSION
 #define POSED_VERSION CUDA_VERSION
 #endif
 
-#define TRY(expression)                  \
-    do {                                 \
-        CUresult tried = (expression);   \
-        if (tried) return tried;         \
-    } while (0)
-
-/* An argument that no correct client passes. */
-#define REQUIRE(condition)                                                                  \
-    do {                                                                                    \
-        if (!(condition)) {                                                                 \
-            return violation(CUDA_ERROR_INVALID_VALUE, "bad argument: expected %s", #condition); \
-        }                                                                                   \
-    } while (0)
+#define SAME_IN_CUDA(name, hip_name, number) _Static_assert(CUDA_ERROR_##name == number, #name);
+SHARED_STATUSES(SAME_IN_CUDA)
 
 /* Takes the lock for the whole call, counts the call and fails it if a test asked for that. */
 #define ENTER_BEFORE_INIT()                                   \
@@ -38,7 +25,3 @@
 
 CUresult entry_begin(struct entry_point *entry);
 CUresult entry_require_init(void);
-CUresult device_require(CUdevice device);
-
-/* Tells threads apart for good, which pthread_t does not. */
-unsigned long thread_number(void);

@@ -5,7 +5,7 @@
 #include "core/launch.h"
 #include "hardware.h"
 #include "module.h"
-#include "stream.h"
+#include "streams/stream.h"
 
 _Static_assert((int)OPT_IN_SHARED_BYTES <= (int)__gamboa_max_dynamic_shared, "the shim lacks room");
 
@@ -71,17 +71,13 @@ CUresult cuFuncGetParamInfo(CUfunction handle, size_t index, size_t *offset, siz
 }
 #endif
 
-static bool within(struct __gamboa_xyz size, unsigned x, unsigned y, unsigned z) {
-    return size.x && size.y && size.z && size.x <= x && size.y <= y && size.z <= z;
-}
-
 static CUresult check_shape(const struct kernel_call *call, const struct function *function) {
     struct __gamboa_xyz grid = call->groups, block = call->group_size;
-    if (!within(grid, MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ)) {
+    if (!size_within(grid, MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ)) {
         return violation(CUDA_ERROR_INVALID_VALUE, "a grid of %u x %u x %u is out of range", grid.x,
                          grid.y, grid.z);
     }
-    if (!within(block, MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z) ||
+    if (!size_within(block, MAX_BLOCK_THREADS, MAX_BLOCK_THREADS, MAX_BLOCK_Z) ||
         block.x * block.y * block.z > (unsigned)function->max_threads) {
         return violation(CUDA_ERROR_INVALID_VALUE, "a block of %u x %u x %u is out of range for %s",
                          block.x, block.y, block.z, function->signature->name);
@@ -89,17 +85,6 @@ static CUresult check_shape(const struct kernel_call *call, const struct functio
     if (call->dynamic_shared_bytes > (size_t)function->max_dynamic_shared) {
         return violation(CUDA_ERROR_INVALID_VALUE, "%zu bytes of dynamic shared memory exceed %d",
                          call->dynamic_shared_bytes, function->max_dynamic_shared);
-    }
-    return CUDA_SUCCESS;
-}
-
-static CUresult pack_pointers(char *packed, const struct signature *signature, void **pointers) {
-    for (int i = 0; i < signature->parameter_count; i++) {
-        if (!pointers || !pointers[i]) {
-            return violation(CUDA_ERROR_INVALID_VALUE, "argument %d of %s is missing", i,
-                             signature->name);
-        }
-        memcpy(packed + signature->parameters[i].offset, pointers[i], signature->parameters[i].size);
     }
     return CUDA_SUCCESS;
 }
@@ -145,10 +130,10 @@ CUresult cuLaunchKernel(CUfunction handle, unsigned grid_x, unsigned grid_y, uns
 
     char *packed = heap_zeroed(call.signature->argument_bytes);
     call.arguments = packed;
-    CUresult status = extra ? pack_buffer(packed, call.signature, extra)
-                            : pack_pointers(packed, call.signature, pointers);
+    bool valid = extra ? !pack_buffer(packed, call.signature, extra)
+                       : launch_pack(packed, call.signature, pointers);
     struct work *launch =
-        status ? NULL : launch_create(&call, &function->module->object, stream->object.owner);
+        valid ? launch_create(&call, &function->module->object, stream->object.owner) : NULL;
     free(packed);
     if (!launch) return CUDA_ERROR_INVALID_VALUE;
     stream_submit(stream, launch);

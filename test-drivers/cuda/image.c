@@ -63,7 +63,7 @@ static CUresult identify_ptx(const char *text, size_t length, struct image *imag
 
 static CUresult identify_cubin(const char *bytes, size_t available, struct image *image,
                                struct text *log) {
-    size_t size = cubin_size(bytes, available);
+    size_t size = elf_size(bytes, available);
     if (!size || !recall(image, image_key_of_cubin(bytes, size))) {
         return REFUSE(CUDA_ERROR_INVALID_IMAGE,
                       "the cubin is damaged, or the recording NVRTC did not produce it");

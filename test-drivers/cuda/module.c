@@ -3,11 +3,11 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "capture.h"
 #include "core/heap.h"
 #include "core/host_program.h"
 #include "hardware.h"
 #include "image.h"
+#include "streams/capture.h"
 
 static void retire(struct object *object) {
     struct module *module = (struct module *)object;
@@ -58,14 +58,6 @@ static struct module *module_create(struct context *context, struct image *image
     return module;
 }
 
-/* A limit of the test driver must not pass for an error that a real driver would give. */
-static CUresult report_limit(const struct text *log) {
-    const char *line = strstr(log->bytes, "error");
-    if (!line) line = log->bytes;
-    return violation(CUDA_ERROR_NOT_SUPPORTED, "the test driver cannot run this module: %.*s",
-                     (int)strcspn(line, "\n"), line);
-}
-
 static CUresult load(CUmodule *handle, const void *bytes, struct text *log) {
     REQUIRE(handle && bytes);
     struct context *context;
@@ -79,7 +71,7 @@ static CUresult load(CUmodule *handle, const void *bytes, struct text *log) {
     lock_acquire();
 
     if (status && status != CUDA_ERROR_NOT_SUPPORTED) return status;
-    if (!library) return report_limit(log);
+    if (!library) return host_program_report_limit(CUDA_ERROR_NOT_SUPPORTED, log);
     if ((status = context_usable(&context))) {
         dlclose(library);
         return status;

@@ -121,7 +121,7 @@ static bool save_under_images(nvrtcProgram handle, struct text *recording) {
     if (nvrtcGetCUBINSize(handle, &cubin_bytes) || !cubin_bytes) return saved;
     char *cubin = heap_zeroed(cubin_bytes);
     nvrtcGetCUBIN(handle, cubin);
-    saved &= recording_save(recording, image_key_of_cubin(cubin, cubin_size(cubin, cubin_bytes)));
+    saved &= recording_save(recording, image_key_of_cubin(cubin, elf_size(cubin, cubin_bytes)));
     free(cubin);
     return saved;
 }

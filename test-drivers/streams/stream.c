@@ -3,14 +3,12 @@
 #include "capture.h"
 #include "core/vendor.h"
 
-enum { HIGHEST_PRIORITY = -5 };
-
 static void retire(struct object *object) { capture_abandon((struct stream *)object); }
 
 static const struct object_type stream_type = {.kind = "stream", .retire = retire};
 
 static bool is_blocking(const struct stream *stream) {
-    return !(stream->flags & CU_STREAM_NON_BLOCKING);
+    return !(stream->flags & STREAM_NON_BLOCKING);
 }
 
 /* An unlinked stream keeps its own link, as a waiting thread may be walking through it. */
@@ -45,22 +43,22 @@ static struct stream *default_stream(struct context *context, unsigned long thre
     return stream;
 }
 
-static bool is_default(CUstream handle) {
-    return !handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD;
+static bool is_default(void *handle) {
+    return !handle || handle == stream_legacy_handle || handle == STREAM_PER_THREAD;
 }
 
-CUresult stream_resolve(CUstream handle, struct stream **stream) {
+int stream_resolve(void *handle, struct stream **stream) {
     if (!is_default(handle)) {
         *stream = object_require(&stream_type, handle);
-        return *stream ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+        return *stream ? STATUS_OK : STATUS_INVALID_HANDLE;
     }
     struct context *context;
     TRY(context_current(&context));
-    *stream = default_stream(context, handle == CU_STREAM_PER_THREAD ? thread_number() : 0);
-    return CUDA_SUCCESS;
+    *stream = default_stream(context, handle == STREAM_PER_THREAD ? thread_number() : 0);
+    return STATUS_OK;
 }
 
-CUresult stream_usable(CUstream handle, struct stream **stream) {
+int stream_usable(void *handle, struct stream **stream) {
     TRY(stream_resolve(handle, stream));
     TRY(context_must_own(&(*stream)->object));
     TRY(sticky_status(&(*stream)->object));
@@ -102,7 +100,7 @@ static struct mark end_for_host(struct stream *stream) {
     return queue_end(&stream->queue);
 }
 
-CUresult stream_await(struct stream *stream) {
+int stream_await(struct stream *stream) {
     mark_await(end_for_host(stream));
     return sticky_status(&stream->object);
 }
@@ -119,45 +117,40 @@ void streams_await(struct context *context) {
     }
 }
 
-struct queue *vendor_queue(void *handle, bool may_be_destroyed) {
+static struct queue *queue_of(void *handle, bool may_be_destroyed) {
     struct stream *stream = may_be_destroyed ? object_find(&stream_type, handle) : NULL;
     return stream || !stream_resolve(handle, &stream) ? &stream->queue : NULL;
 }
 
-static CUresult create(CUstream *handle, unsigned flags, int priority) {
-    REQUIRE(handle && !(flags & ~CU_STREAM_NON_BLOCKING));
+void vendor_hold(void *handle) {
+    struct queue *queue = queue_of(handle, false);
+    if (queue) queue_add_gate(queue);
+}
+
+void vendor_release(void *handle) {
+    struct queue *queue = queue_of(handle, true);
+    if (queue) queue_open_gates(queue);
+}
+
+long vendor_pending(void *handle) {
+    struct queue *queue = queue_of(handle, true);
+    return queue ? (long)(queue->submitted - queue->completed) : 0;
+}
+
+int stream_open(void **handle, unsigned flags, int priority) {
+    REQUIRE(handle && !(flags & ~STREAM_NON_BLOCKING));
     struct context *context;
     TRY(context_usable(&context));
     struct stream *stream = stream_create(context);
     stream->flags = flags;
-    stream->priority = priority > 0 ? 0 : priority < HIGHEST_PRIORITY ? HIGHEST_PRIORITY : priority;
-    *handle = (CUstream)stream;
-    return CUDA_SUCCESS;
+    stream->priority = priority;
+    *handle = stream;
+    return STATUS_OK;
 }
 
-CUresult cuStreamCreate(CUstream *handle, unsigned flags) {
-    ENTER();
-    return create(handle, flags, 0);
-}
-
-CUresult cuStreamCreateWithPriority(CUstream *handle, unsigned flags, int priority) {
-    ENTER();
-    return create(handle, flags, priority);
-}
-
-CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {
-    ENTER();
-    struct context *context;
-    TRY(context_current(&context));
-    if (least) *least = 0;
-    if (greatest) *greatest = HIGHEST_PRIORITY;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuStreamDestroy(CUstream handle) {
-    ENTER();
+int stream_destroy(void *handle) {
     if (is_default(handle)) {
-        return violation(CUDA_ERROR_INVALID_HANDLE, "a default stream cannot be destroyed");
+        return violation(STATUS_INVALID_HANDLE, "a default stream cannot be destroyed");
     }
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
@@ -167,62 +160,46 @@ CUresult cuStreamDestroy(CUstream handle) {
     return sticky_status(&stream->object);
 }
 
-static CUresult observable(CUstream handle, struct stream **stream) {
+static int observable(void *handle, struct stream **stream) {
     TRY(stream_usable(handle, stream));
     TRY(capture_forbid(*stream, "a wait or query"));
     return capture_check_unsafe_call();
 }
 
-CUresult cuStreamSynchronize(CUstream handle) {
-    ENTER();
+int stream_synchronize(void *handle) {
     struct stream *stream;
     TRY(observable(handle, &stream));
     return stream_await(stream);
 }
 
-CUresult cuStreamQuery(CUstream handle) {
-    ENTER();
+int stream_query(void *handle) {
     struct stream *stream;
     TRY(observable(handle, &stream));
     bool done = mark_poll(end_for_host(stream), &stream->polled);
     TRY(sticky_status(&stream->object));
-    return done ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+    return done ? STATUS_OK : STATUS_NOT_READY;
 }
 
-CUresult cuStreamGetCtx(CUstream handle, CUcontext *context) {
-    ENTER();
-    REQUIRE(context);
-    struct stream *stream;
-    TRY(stream_resolve(handle, &stream));
-    *context = (CUcontext)stream->context;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuStreamGetFlags(CUstream handle, unsigned *flags) {
-    ENTER();
+int stream_flags(void *handle, unsigned *flags) {
     REQUIRE(flags);
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
     *flags = stream->flags;
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-CUresult cuStreamGetPriority(CUstream handle, int *priority) {
-    ENTER();
+int stream_priority(void *handle, int *priority) {
     REQUIRE(priority);
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
     *priority = stream->priority;
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-#if POSED_VERSION >= 12080
-CUresult cuStreamGetDevice(CUstream handle, CUdevice *device) {
-    ENTER();
+int stream_device(void *handle, int *device) {
     REQUIRE(device);
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
     *device = stream->context->domain.device;
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
-#endif

@@ -11,4 +11,10 @@ struct work_list {
 void work_list_add(struct work_list *list, struct work *work);
 void work_list_clear(struct work_list *list);
 
-CUgraph graph_create(const struct work_list *works, struct context *context);
+void *graph_create(const struct work_list *works, struct context *context);
+
+/* The entry points, on handles. */
+int graph_instantiate(void **executable, void *graph, unsigned long long flags);
+int graph_launch(void *executable, void *stream);
+int graph_destroy(void *graph);
+int graph_destroy_executable(void *executable);

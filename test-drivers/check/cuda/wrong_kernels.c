@@ -1,7 +1,7 @@
 /* A wrong client: launches, and kernels that misbehave. */
 #include <sys/mman.h>
 
-#include "harness.h"
+#include "fixture.h"
 
 /* One source for all cases, so that it is built once. */
 static const char source[] =

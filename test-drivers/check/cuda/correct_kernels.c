@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <math.h>
 
-#include "harness.h"
+#include "fixture.h"
 
 static const char store[] = KERNEL "(int *out, int value) { *out = value; }";
 

@@ -3,7 +3,7 @@
 #include <nvrtc.h>
 #include <stdio.h>
 
-#include "harness.h"
+#include "fixture.h"
 
 struct compiled compile_with(const char *source, const char *const *options) {
     static const char *const header = "#define FROM_HEADER 7\n", *const name = "folder/header.h";

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "harness.h"
+#include "fixture.h"
 
 CORRECT(two_distinct_devices_are_described) {
     int count, major, version;

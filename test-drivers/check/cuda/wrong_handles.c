@@ -1,5 +1,5 @@
 /* A wrong client: contexts, handles and capture. */
-#include "harness.h"
+#include "fixture.h"
 
 static CUdeviceptr block;
 static CUgraph graph;

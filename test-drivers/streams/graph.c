@@ -36,43 +36,41 @@ static struct graph *create(const struct object_type *type, const struct work_li
     return graph;
 }
 
-CUgraph graph_create(const struct work_list *works, struct context *context) {
-    return (CUgraph)create(&graph_type, works, context);
+void *graph_create(const struct work_list *works, struct context *context) {
+    return create(&graph_type, works, context);
 }
 
 /* A graph keeps nothing alive: that is up to whoever captured it. */
-static CUresult require_resources(const struct graph *graph) {
+static int require_resources(const struct graph *graph) {
     for (size_t i = 0; i < graph->works.count; i++) {
         struct object *dead = work_dead_use(graph->works.items[i]);
         if (!dead) continue;
-        return violation(CUDA_ERROR_INVALID_VALUE, "the graph uses %s, which is gone",
+        return violation(STATUS_INVALID_VALUE, "the graph uses %s, which is gone",
                          object_label(dead));
     }
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph handle,
-                                     unsigned long long flags) {
-    ENTER();
+int graph_instantiate(void **executable, void *handle,
+                      unsigned long long flags) {
     REQUIRE(executable && flags <= 0xf);
     struct graph *graph = object_require(&graph_type, handle);
-    if (!graph) return CUDA_ERROR_INVALID_VALUE;
+    if (!graph) return STATUS_INVALID_VALUE;
     struct context *context;
     TRY(context_usable(&context));
     TRY(require_resources(graph));
-    *executable = (CUgraphExec)create(&executable_type, &graph->works, graph->context);
-    return CUDA_SUCCESS;
+    *executable = create(&executable_type, &graph->works, graph->context);
+    return STATUS_OK;
 }
 
-CUresult cuGraphLaunch(CUgraphExec handle, CUstream stream_handle) {
-    ENTER();
+int graph_launch(void *handle, void *stream_handle) {
     struct graph *graph = object_require(&executable_type, handle);
-    if (!graph) return CUDA_ERROR_INVALID_VALUE;
+    if (!graph) return STATUS_INVALID_VALUE;
     struct stream *stream;
     TRY(stream_usable(stream_handle, &stream));
     TRY(capture_forbid(stream, "a graph launch"));
     if (graph->context != stream->context) {
-        return violation(CUDA_ERROR_INVALID_VALUE, "the graph was captured in another context");
+        return violation(STATUS_INVALID_VALUE, "the graph was captured in another context");
     }
     TRY(require_resources(graph));
     stream_depend_on(stream, graph->last_launch);
@@ -80,22 +78,20 @@ CUresult cuGraphLaunch(CUgraphExec handle, CUstream stream_handle) {
         stream_submit(stream, work_retain(graph->works.items[i]));
     }
     graph->last_launch = queue_end(&stream->queue);
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-static CUresult destroy(const struct object_type *type, void *handle) {
+static int destroy(const struct object_type *type, void *handle) {
     struct object *graph = object_require(type, handle);
-    if (!graph) return CUDA_ERROR_INVALID_VALUE;
+    if (!graph) return STATUS_INVALID_VALUE;
     object_retire(graph);
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-CUresult cuGraphDestroy(CUgraph handle) {
-    ENTER();
+int graph_destroy(void *handle) {
     return destroy(&graph_type, handle);
 }
 
-CUresult cuGraphExecDestroy(CUgraphExec handle) {
-    ENTER();
+int graph_destroy_executable(void *handle) {
     return destroy(&executable_type, handle);
 }

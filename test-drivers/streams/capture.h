@@ -4,6 +4,8 @@
 #include "stream.h"
 
 enum { MAX_CAPTURE_STREAMS = 16 };
+enum { CAPTURE_GLOBAL, CAPTURE_THREAD_LOCAL, CAPTURE_RELAXED };
+enum { CAPTURE_NONE, CAPTURE_ACTIVE, CAPTURE_INVALIDATED };
 
 /* A point in a capture: how much of each member stream's work lies before it. */
 struct capture_point {
@@ -12,17 +14,17 @@ struct capture_point {
 };
 
 /* For calls that the calling thread's capture mode may prohibit. */
-CUresult capture_check_unsafe_call(void);
+int capture_check_unsafe_call(void);
 
 /* Refuses an invalidated capture, and the legacy stream while a blocking stream captures. */
-CUresult capture_check_stream(struct stream *stream);
+int capture_check_stream(struct stream *stream);
 
 /* Refuse `what` if the stream, or any stream of the context, is being captured. */
-CUresult capture_forbid(struct stream *stream, const char *what);
-CUresult capture_forbid_in_context(struct context *context);
+int capture_forbid(struct stream *stream, const char *what);
+int capture_forbid_in_context(struct context *context);
 
 /* Refuses a look from the host at an event that was recorded in this capture. */
-CUresult capture_refuse_event(struct capture *capture);
+int capture_refuse_event(struct capture *capture);
 
 void capture_add(struct stream *stream, struct work *work);
 
@@ -30,7 +32,13 @@ void capture_add(struct stream *stream, struct work *work);
 struct capture_point *capture_point_create(struct stream *stream);
 
 /* Makes the stream wait for the point, joining its capture. NULL stands for uncaptured work. */
-CUresult capture_wait(struct stream *stream, const struct capture_point *point);
+int capture_wait(struct stream *stream, const struct capture_point *point);
 
 /* Ends the capture that a dying stream is part of, if any. */
 void capture_abandon(struct stream *stream);
+
+/* The entry points, on handles. */
+int capture_begin(void *stream, unsigned mode);
+int capture_end(void *stream, void **graph);
+int capture_status(void *stream, unsigned *status);
+int capture_exchange_mode(unsigned *mode);

@@ -2,6 +2,12 @@
 #pragma once
 #include "context.h"
 
+enum { STREAM_NON_BLOCKING = 1 };
+#define STREAM_PER_THREAD ((void *)2)
+
+/* The driver supplies this: what, besides NULL, names the legacy stream. */
+extern void *const stream_legacy_handle;
+
 struct stream {
     struct object object;
     struct queue queue;
@@ -17,18 +23,27 @@ struct stream {
 };
 
 /* The stream behind a handle. Only the default streams need a current context for this. */
-CUresult stream_resolve(CUstream handle, struct stream **stream);
+int stream_resolve(void *handle, struct stream **stream);
 
 /* A stream to queue on or wait for: its context is current and not poisoned, and no capture
    stands in the way. It may itself be capturing. */
-CUresult stream_usable(CUstream handle, struct stream **stream);
+int stream_usable(void *handle, struct stream **stream);
 
 /* Queues or captures the work, and takes over the caller's reference. */
 void stream_submit(struct stream *stream, struct work *work);
 void stream_depend_on(struct stream *stream, struct mark mark);
 
 /* Runs the stream dry, and returns its context's sticky error, if any. */
-CUresult stream_await(struct stream *stream);
+int stream_await(struct stream *stream);
 
 void streams_advance(struct context *context);
 void streams_await(struct context *context);
+
+/* The entry points, on handles. */
+int stream_open(void **stream, unsigned flags, int priority);
+int stream_destroy(void *stream);
+int stream_synchronize(void *stream);
+int stream_query(void *stream);
+int stream_flags(void *stream, unsigned *flags);
+int stream_priority(void *stream, int *priority);
+int stream_device(void *stream, int *device);

@@ -1,7 +1,7 @@
 /* A wrong client: lifetimes and bounds of memory. */
 #include <sys/mman.h>
 
-#include "harness.h"
+#include "fixture.h"
 
 static CUdeviceptr block;
 

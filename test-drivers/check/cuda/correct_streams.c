@@ -1,7 +1,7 @@
 /* A correct client: order, gates, polling, threads and capture. */
 #include <unistd.h>
 
-#include "harness.h"
+#include "fixture.h"
 
 static void store(int index, int value, CUstream on) {
     OK(cuMemsetD32Async((CUdeviceptr)(pinned + index), value, 1, on));

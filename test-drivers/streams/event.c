@@ -1,3 +1,5 @@
+#include "event.h"
+
 #include <stdlib.h>
 #include <time.h>
 
@@ -35,31 +37,29 @@ static void take_time(struct work *work, struct domain *domain) {
     clock_gettime(CLOCK_MONOTONIC, &((struct timestamp *)work)->time);
 }
 
-static CUresult resolve(CUevent handle, struct event **event) {
+static int resolve(void *handle, struct event **event) {
     *event = object_require(&event_type, handle);
-    return *event ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+    return *event ? STATUS_OK : STATUS_INVALID_HANDLE;
 }
 
-static CUresult observable(const struct event *event) {
+static int observable(const struct event *event) {
     TRY(sticky_status(&event->object));
-    return event->captured ? capture_refuse_event(event->captured->capture) : CUDA_SUCCESS;
+    return event->captured ? capture_refuse_event(event->captured->capture) : STATUS_OK;
 }
 
-CUresult cuEventCreate(CUevent *handle, unsigned flags) {
-    ENTER();
+int event_create(void **handle, unsigned flags) {
     REQUIRE(handle);
-    REQUIRE(!(flags & ~(CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS)));
-    REQUIRE(!(flags & CU_EVENT_INTERPROCESS) || (flags & CU_EVENT_DISABLE_TIMING));
+    REQUIRE(!(flags & ~(EVENT_BLOCKING_SYNC | EVENT_DISABLE_TIMING | EVENT_INTERPROCESS)));
+    REQUIRE(!(flags & EVENT_INTERPROCESS) || (flags & EVENT_DISABLE_TIMING));
     struct context *context;
     TRY(context_usable(&context));
     struct event *event = object_create(&event_type, sizeof *event, &context->domain);
     event->flags = flags;
-    *handle = (CUevent)event;
-    return CUDA_SUCCESS;
+    *handle = event;
+    return STATUS_OK;
 }
 
-CUresult cuEventDestroy(CUevent handle) {
-    ENTER();
+int event_destroy(void *handle) {
     struct event *event;
     TRY(resolve(handle, &event));
     TRY(context_must_own(&event->object));
@@ -67,54 +67,50 @@ CUresult cuEventDestroy(CUevent handle) {
     return sticky_status(&event->object);
 }
 
-CUresult cuEventRecord(CUevent handle, CUstream stream_handle) {
-    ENTER();
+int event_record(void *handle, void *stream_handle) {
     struct event *event;
     struct stream *stream;
     TRY(resolve(handle, &event));
     TRY(stream_usable(stream_handle, &stream));
     if (event->object.owner != stream->object.owner) {
-        return violation(CUDA_ERROR_INVALID_HANDLE, "the event and the stream differ in context");
+        return violation(STATUS_INVALID_HANDLE, "the event and the stream differ in context");
     }
     forget_record(&event->object);
     if (stream->capture) {
         event->captured = capture_point_create(stream);
-        return CUDA_SUCCESS;
+        return STATUS_OK;
     }
     event->timestamp = work_create(sizeof *event->timestamp, take_time);
     event->timestamp->work.survives_faults = true;
     stream_submit(stream, work_retain(&event->timestamp->work));
     event->mark = queue_end(&stream->queue);
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-CUresult cuStreamWaitEvent(CUstream stream_handle, CUevent handle, unsigned flags) {
-    ENTER();
-    REQUIRE(flags == CU_EVENT_WAIT_DEFAULT);
+int event_precede(void *stream_handle, void *handle, unsigned flags) {
+    REQUIRE(flags == 0);
     struct event *event;
     struct stream *stream;
     TRY(resolve(handle, &event));
     TRY(stream_usable(stream_handle, &stream));
-    if (!event->captured && !event->timestamp) return CUDA_SUCCESS;
+    if (!event->captured && !event->timestamp) return STATUS_OK;
     if (event->captured || stream->capture) return capture_wait(stream, event->captured);
     stream_depend_on(stream, event->mark);
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-/* Needs no current context: the header lists no context error for it. */
-CUresult cuEventQuery(CUevent handle) {
-    ENTER();
+/* Needs no current context: cuda.h lists no context error for it. */
+int event_query(void *handle) {
     struct event *event;
     TRY(resolve(handle, &event));
     TRY(observable(event));
     TRY(capture_check_unsafe_call());
     bool done = mark_poll(event->mark, &event->polled);
     TRY(sticky_status(&event->object));
-    return done ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+    return done ? STATUS_OK : STATUS_NOT_READY;
 }
 
-CUresult cuEventSynchronize(CUevent handle) {
-    ENTER();
+int event_synchronize(void *handle) {
     struct event *event;
     TRY(resolve(handle, &event));
     TRY(context_must_own(&event->object));
@@ -124,38 +120,24 @@ CUresult cuEventSynchronize(CUevent handle) {
     return sticky_status(&event->object);
 }
 
-static CUresult resolve_timed(CUevent handle, struct event **event) {
+static int resolve_timed(void *handle, struct event **event) {
     TRY(resolve(handle, event));
     TRY(context_must_own(&(*event)->object));
     TRY(observable(*event));
-    if ((*event)->flags & CU_EVENT_DISABLE_TIMING) {
-        return violation(CUDA_ERROR_INVALID_HANDLE, "event %p has timing disabled", (void *)handle);
+    if ((*event)->flags & EVENT_DISABLE_TIMING) {
+        return violation(STATUS_INVALID_HANDLE, "event %p has timing disabled", handle);
     }
-    if ((*event)->timestamp) return CUDA_SUCCESS;
-    return violation(CUDA_ERROR_INVALID_HANDLE, "event %p was never recorded", (void *)handle);
+    if ((*event)->timestamp) return STATUS_OK;
+    return violation(STATUS_INVALID_HANDLE, "event %p was never recorded", handle);
 }
 
-static CUresult elapsed(float *milliseconds, CUevent start_handle, CUevent end_handle) {
+int event_elapsed(float *milliseconds, void *start_handle, void *end_handle) {
     REQUIRE(milliseconds);
     struct event *start, *end;
     TRY(resolve_timed(start_handle, &start));
     TRY(resolve_timed(end_handle, &end));
-    if (!mark_reached(start->mark) || !mark_reached(end->mark)) return CUDA_ERROR_NOT_READY;
+    if (!mark_reached(start->mark) || !mark_reached(end->mark)) return STATUS_NOT_READY;
     struct timespec from = start->timestamp->time, to = end->timestamp->time;
     *milliseconds = (to.tv_sec - from.tv_sec) * 1e3 + (to.tv_nsec - from.tv_nsec) / 1e6;
-    return CUDA_SUCCESS;
-}
-
-#if POSED_VERSION >= 12080
-CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
-    ENTER();
-    return elapsed(milliseconds, start, end);
-}
-#endif
-
-#undef cuEventElapsedTime
-__typeof__(*(PFN_cuEventElapsedTime_v2000)0) cuEventElapsedTime;
-CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
-    ENTER();
-    return elapsed(milliseconds, start, end);
+    return STATUS_OK;
 }

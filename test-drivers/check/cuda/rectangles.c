@@ -1,5 +1,5 @@
 /* Two-dimensional copies, by a correct client and a wrong one. */
-#include "harness.h"
+#include "fixture.h"
 
 static CUresult copy_2d(CUdeviceptr to, size_t to_pitch, CUdeviceptr from, size_t from_pitch,
                         size_t width, size_t height, CUmemorytype type) {

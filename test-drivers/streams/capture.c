@@ -12,7 +12,7 @@ struct member {
 
 /* Outlives its end, because events may still point to it. */
 struct capture {
-    CUstreamCaptureMode mode;
+    unsigned mode;
     unsigned long thread;
     bool invalidated;
     int member_count;
@@ -22,62 +22,62 @@ struct capture {
 };
 
 static struct capture *ongoing;
-static _Thread_local CUstreamCaptureMode thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+static _Thread_local unsigned thread_mode = CAPTURE_GLOBAL;
 
-static bool is_mode(CUstreamCaptureMode mode) { return mode <= CU_STREAM_CAPTURE_MODE_RELAXED; }
+static bool is_mode(unsigned mode) { return mode <= CAPTURE_RELAXED; }
 
 static bool prohibits_unsafe_calls(const struct capture *capture) {
-    if (thread_mode == CU_STREAM_CAPTURE_MODE_RELAXED) return false;
-    if (capture->thread == thread_number()) return capture->mode != CU_STREAM_CAPTURE_MODE_RELAXED;
-    return thread_mode == CU_STREAM_CAPTURE_MODE_GLOBAL &&
-           capture->mode == CU_STREAM_CAPTURE_MODE_GLOBAL;
+    if (thread_mode == CAPTURE_RELAXED) return false;
+    if (capture->thread == thread_number()) return capture->mode != CAPTURE_RELAXED;
+    return thread_mode == CAPTURE_GLOBAL &&
+           capture->mode == CAPTURE_GLOBAL;
 }
 
-CUresult capture_check_unsafe_call(void) {
+int capture_check_unsafe_call(void) {
     bool prohibited = false;
     for (struct capture *capture = ongoing; capture; capture = capture->next) {
         if (prohibits_unsafe_calls(capture)) prohibited = capture->invalidated = true;
     }
-    if (!prohibited) return CUDA_SUCCESS;
-    return violation(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+    if (!prohibited) return STATUS_OK;
+    return violation(STATUS_STREAM_CAPTURE_UNSUPPORTED,
                      "this thread's capture mode prohibits the call during a capture");
 }
 
 static struct capture *blocking_capture(const struct context *context) {
     for (struct stream *stream = context->streams; stream; stream = stream->next) {
-        if (stream->capture && !(stream->flags & CU_STREAM_NON_BLOCKING)) return stream->capture;
+        if (stream->capture && !(stream->flags & STREAM_NON_BLOCKING)) return stream->capture;
     }
     return NULL;
 }
 
-CUresult capture_check_stream(struct stream *stream) {
+int capture_check_stream(struct stream *stream) {
     if (stream->capture && stream->capture->invalidated) {
-        return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+        return STATUS_STREAM_CAPTURE_INVALIDATED;
     }
     struct capture *capture = stream->legacy ? blocking_capture(stream->context) : NULL;
-    if (!capture) return CUDA_SUCCESS;
+    if (!capture) return STATUS_OK;
     capture->invalidated = true;
-    return violation(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+    return violation(STATUS_STREAM_CAPTURE_IMPLICIT,
                      "the legacy stream is used while a blocking stream is being captured");
 }
 
-CUresult capture_forbid(struct stream *stream, const char *what) {
-    if (!stream->capture) return CUDA_SUCCESS;
+int capture_forbid(struct stream *stream, const char *what) {
+    if (!stream->capture) return STATUS_OK;
     stream->capture->invalidated = true;
-    return violation(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+    return violation(STATUS_STREAM_CAPTURE_UNSUPPORTED,
                      "%s on stream %p, which is being captured", what, (void *)stream);
 }
 
-CUresult capture_forbid_in_context(struct context *context) {
+int capture_forbid_in_context(struct context *context) {
     for (struct stream *stream = context->streams; stream; stream = stream->next) {
         TRY(capture_forbid(stream, "a wait"));
     }
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-CUresult capture_refuse_event(struct capture *capture) {
+int capture_refuse_event(struct capture *capture) {
     capture->invalidated = true;
-    return violation(CUDA_ERROR_CAPTURED_EVENT, "the event was last recorded in a capture");
+    return violation(STATUS_CAPTURED_EVENT, "the event was last recorded in a capture");
 }
 
 static int member_index(const struct stream *stream) {
@@ -104,21 +104,21 @@ struct capture_point *capture_point_create(struct stream *stream) {
     return point;
 }
 
-CUresult capture_wait(struct stream *stream, const struct capture_point *point) {
+int capture_wait(struct stream *stream, const struct capture_point *point) {
     if (!point) {
         stream->capture->invalidated = true;
-        return violation(CUDA_ERROR_STREAM_CAPTURE_ISOLATION,
+        return violation(STATUS_STREAM_CAPTURE_ISOLATION,
                          "a captured stream waits for work outside its capture");
     }
     struct capture *capture = point->capture;
     if (!capture->members || stream->legacy) return capture_refuse_event(capture);
     if (stream->capture && stream->capture != capture) {
         capture->invalidated = stream->capture->invalidated = true;
-        return violation(CUDA_ERROR_STREAM_CAPTURE_MERGE, "the wait would merge two captures");
+        return violation(STATUS_STREAM_CAPTURE_MERGE, "the wait would merge two captures");
     }
     if (!stream->capture) {
         if (capture->member_count == MAX_CAPTURE_STREAMS) {
-            return violation(CUDA_ERROR_NOT_SUPPORTED, "the test driver captures at most %d streams",
+            return violation(STATUS_NOT_SUPPORTED, "the test driver captures at most %d streams",
                              MAX_CAPTURE_STREAMS);
         }
         join(capture, stream);
@@ -127,7 +127,7 @@ CUresult capture_wait(struct stream *stream, const struct capture_point *point) 
     for (int i = 0; i < capture->member_count; i++) {
         if (seen[i] < point->seen[i]) seen[i] = point->seen[i];
     }
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
 static void finish(struct capture *capture) {
@@ -144,17 +144,16 @@ void capture_abandon(struct stream *stream) {
     if (stream->capture) finish(stream->capture);
 }
 
-CUresult cuStreamBeginCapture(CUstream handle, CUstreamCaptureMode mode) {
-    ENTER();
+int capture_begin(void *handle, unsigned mode) {
     REQUIRE(is_mode(mode));
     struct stream *stream;
     TRY(stream_usable(handle, &stream));
     if (stream->legacy) {
-        return violation(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+        return violation(STATUS_STREAM_CAPTURE_UNSUPPORTED,
                          "the legacy stream cannot be captured");
     }
     if (stream->capture) {
-        return violation(CUDA_ERROR_ILLEGAL_STATE, "the stream is already being captured");
+        return violation(STATUS_ILLEGAL_STATE, "the stream is already being captured");
     }
     struct capture *capture = heap_zeroed(sizeof *capture);
     capture->mode = mode;
@@ -163,60 +162,57 @@ CUresult cuStreamBeginCapture(CUstream handle, CUstreamCaptureMode mode) {
     capture->next = ongoing;
     ongoing = capture;
     join(capture, stream);
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }
 
-static CUresult outcome(const struct capture *capture) {
-    if (capture->mode != CU_STREAM_CAPTURE_MODE_RELAXED && capture->thread != thread_number()) {
-        return violation(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, "another thread began the capture");
+static int outcome(const struct capture *capture) {
+    if (capture->mode != CAPTURE_RELAXED && capture->thread != thread_number()) {
+        return violation(STATUS_STREAM_CAPTURE_WRONG_THREAD, "another thread began the capture");
     }
-    if (capture->invalidated) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+    if (capture->invalidated) return STATUS_STREAM_CAPTURE_INVALIDATED;
     for (int i = 1; i < capture->member_count; i++) {
         if (capture->members[0].seen[i] == capture->members[i].seen[i]) continue;
-        return violation(CUDA_ERROR_STREAM_CAPTURE_UNJOINED, "stream %p has not been joined",
+        return violation(STATUS_STREAM_CAPTURE_UNJOINED, "stream %p has not been joined",
                          (void *)capture->members[i].stream);
     }
     return sticky_status(&capture->members[0].stream->object);
 }
 
-CUresult cuStreamEndCapture(CUstream handle, CUgraph *graph) {
-    ENTER();
+int capture_end(void *handle, void **graph) {
     REQUIRE(graph);
     *graph = NULL;
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
     TRY(context_must_own(&stream->object));
     struct capture *capture = stream->capture;
-    if (!capture) return violation(CUDA_ERROR_ILLEGAL_STATE, "the stream is not being captured");
+    if (!capture) return violation(STATUS_ILLEGAL_STATE, "the stream is not being captured");
     if (member_index(stream) != 0) {
         capture->invalidated = true;
-        return violation(CUDA_ERROR_STREAM_CAPTURE_UNMATCHED, "another stream began the capture");
+        return violation(STATUS_STREAM_CAPTURE_UNMATCHED, "another stream began the capture");
     }
-    CUresult status = outcome(capture);
+    int status = outcome(capture);
     if (!status) *graph = graph_create(&capture->works, stream->context);
     finish(capture);
     return status;
 }
 
-CUresult cuStreamIsCapturing(CUstream handle, CUstreamCaptureStatus *status) {
-    ENTER();
+int capture_status(void *handle, unsigned *status) {
     REQUIRE(status);
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
     if (stream->legacy && blocking_capture(stream->context)) {
-        return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+        return STATUS_STREAM_CAPTURE_IMPLICIT;
     }
-    *status = !stream->capture               ? CU_STREAM_CAPTURE_STATUS_NONE
-              : stream->capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
-                                             : CU_STREAM_CAPTURE_STATUS_ACTIVE;
-    return CUDA_SUCCESS;
+    *status = !stream->capture               ? CAPTURE_NONE
+              : stream->capture->invalidated ? CAPTURE_INVALIDATED
+                                             : CAPTURE_ACTIVE;
+    return STATUS_OK;
 }
 
-CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
-    ENTER();
+int capture_exchange_mode(unsigned *mode) {
     REQUIRE(mode && is_mode(*mode));
-    CUstreamCaptureMode previous = thread_mode;
+    unsigned previous = thread_mode;
     thread_mode = *mode;
     *mode = previous;
-    return CUDA_SUCCESS;
+    return STATUS_OK;
 }

@@ -1,0 +1,85 @@
+#include "copy.h"
+
+#include "capture.h"
+
+static bool on_device(struct place place) {
+    return place.allocation && place.allocation->kind == MEMORY_DEVICE;
+}
+
+static bool on_host(struct place place) {
+    return !on_device(place) && !(place.allocation && place.allocation->kind == MEMORY_MANAGED);
+}
+
+static bool waits_for_copy(struct place to, struct place from, enum timing timing) {
+    if (timing == BLOCKING) return !on_device(to) || (from.allocation && !on_device(from));
+    if (!to.allocation) return on_host(from) || !transfer_settings.defer_pageable;
+    return !from.allocation && on_host(to);
+}
+
+static int submit_staged(struct stream *stream, struct place to, struct place from,
+                         struct extent extent, enum timing timing) {
+    if (timing == BLOCKING) TRY(stream_await(stream));
+    struct work *work = copy_create_staged(to, from, extent);
+    if (!work) return STATUS_OUT_OF_MEMORY;
+    if (work_dead_use(work)) {
+        work_release(work);
+        return violation(STATUS_INVALID_VALUE, "the destination was freed during the call");
+    }
+    stream_submit(stream, work);
+    return STATUS_OK;
+}
+
+static bool resolve(struct place *place, struct end end, struct extent extent, bool write) {
+    bool valid = place_resolve(place, end.address, extent_span(extent, end.pitch), end.side, write);
+    place->pitch = end.pitch;
+    return valid;
+}
+
+int copy_rows(struct end destination, struct end source, struct extent extent,
+              void *handle, enum timing timing) {
+    struct stream *stream;
+    TRY(stream_usable(handle, &stream));
+    if (timing == BLOCKING) TRY(capture_check_unsafe_call());
+    if (!extent.width || !extent.height) return STATUS_OK;
+
+    struct place to, from;
+    if (!resolve(&to, destination, extent, true) || !resolve(&from, source, extent, false)) {
+        return STATUS_INVALID_VALUE;
+    }
+    if (places_overlap(to, from, extent)) {
+        return violation(STATUS_INVALID_VALUE, "source and destination overlap");
+    }
+    if (!to.allocation || !from.allocation) {
+        TRY(capture_forbid(stream, "a copy of pageable memory"));
+    }
+    bool waits = waits_for_copy(to, from, timing);
+    if (!waits && !from.allocation && (timing == BLOCKING || !transfer_settings.defer_pageable)) {
+        return submit_staged(stream, to, from, extent, timing);
+    }
+    stream_submit(stream, copy_create(to, from, extent));
+    return waits ? stream_await(stream) : STATUS_OK;
+}
+
+int copy(struct end destination, struct end source, size_t size, void *handle,
+         enum timing timing) {
+    return copy_rows(destination, source, (struct extent){size, 1}, handle, timing);
+}
+
+int fill(uintptr_t address, uint32_t pattern, size_t width, size_t count,
+         void *handle, enum timing timing) {
+    struct stream *stream;
+    TRY(stream_usable(handle, &stream));
+    REQUIRE(address % width == 0);
+    REQUIRE(count <= SIZE_MAX / width);
+    if (count == 0) return STATUS_OK;
+    struct place to;
+    if (!place_resolve(&to, address, count * width, SIDE_DEVICE, true)) {
+        return STATUS_INVALID_VALUE;
+    }
+    if (!memory_reachable_from(to.allocation, &stream->context->domain)) {
+        return violation(STATUS_INVALID_VALUE, "the fill is of another context's %s",
+                         object_label(&to.allocation->object));
+    }
+    stream_submit(stream, fill_create(to, count * width, pattern, width));
+    return timing == BLOCKING && on_host(to) ? stream_await(stream) : STATUS_OK;
+}
