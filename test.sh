@@ -26,10 +26,11 @@ need_jdk
 need_maven
 need_conda
 need_packages gcc g++ make shellcheck clinfo pocl-opencl-icd ocl-icd-opencl-dev oclgrind \
-  mesa-opencl-icd libclblast1
+  mesa-opencl-icd
 install_needs
 cd "$root"
 scripts/install-headers
+scripts/install-neighbours
 scripts/install-rocm
 
 step "ShellCheck"

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -13,30 +14,35 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a C library by name. Short and slow: a real binding keeps its method handles. */
 public record CLibrary(SymbolLookup symbols) {
   /**
-   * Loads the file that the property {@code gamboa.examples.NAME.library} names, or else the first
-   * of some files that the dynamic linker finds.
+   * Loads the first of some files that is in a folder of the property {@code gamboa.examples.path},
+   * or else that the dynamic linker finds.
    */
-  public static Optional<CLibrary> find(String name, String... files) {
-    String chosen = System.getProperty("gamboa.examples." + name + ".library");
-    if (chosen != null) {
-      return Optional.of(new CLibrary(SymbolLookup.libraryLookup(chosen, Arena.global())));
+  public static Optional<CLibrary> find(String... files) {
+    String folders = System.getProperty("gamboa.examples.path", "");
+    Stream<String> inFolders =
+        Stream.of(StringUtils.split(folders, File.pathSeparator))
+            .flatMap(folder -> Stream.of(files).map(file -> Path.of(folder, file).toString()));
+    return Stream.concat(inFolders, Stream.of(files))
+        .flatMap(file -> load(file).stream())
+        .findFirst();
+  }
+
+  private static Optional<CLibrary> load(String file) {
+    try {
+      return Optional.of(new CLibrary(SymbolLookup.libraryLookup(file, Arena.global())));
+    } catch (IllegalArgumentException notFound) {
+      return Optional.empty();
     }
-    for (String file : files) {
-      try {
-        return Optional.of(new CLibrary(SymbolLookup.libraryLookup(file, Arena.global())));
-      } catch (IllegalArgumentException notFound) {
-        // The next name may be there.
-      }
-    }
-    return Optional.empty();
   }
 
   /** Calls a function that returns 0 for success, and throws on anything else. */

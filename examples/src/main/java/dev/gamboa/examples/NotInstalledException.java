@@ -4,7 +4,14 @@ package dev.gamboa.examples;
 public final class NotInstalledException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  private final String library;
+
   public NotInstalledException(String library) {
-    super(library + " is not installed");
+    super("Not installed: " + library);
+    this.library = library;
+  }
+
+  public String library() {
+    return library;
   }
 }

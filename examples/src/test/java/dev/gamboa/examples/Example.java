@@ -21,6 +21,7 @@ public final class Example {
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
   private final Class<?> main;
+  private final List<String> starter = new ArrayList<>();
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
 
@@ -39,6 +40,12 @@ public final class Example {
     return variable("GAMBOA_RUNTIMES", "cuda")
         .variable("GAMBOA_CUDA_LIBRARY", CUDA_TEST_DRIVER)
         .variable("GAMBOA_NVRTC_LIBRARY", CUDA_TEST_DRIVER.resolveSibling("libnvrtc.so.13"));
+  }
+
+  /** Puts a program and its arguments before {@code java}. */
+  public Example startedBy(Object... command) {
+    Stream.of(command).map(Object::toString).forEach(starter::add);
+    return this;
   }
 
   public Example property(String name, Object value) {
@@ -61,7 +68,7 @@ public final class Example {
   }
 
   public List<String> runExpecting(int status, Object... arguments) {
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(starter);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of(

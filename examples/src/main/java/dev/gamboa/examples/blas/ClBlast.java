@@ -15,8 +15,7 @@ public final class ClBlast implements Gemm {
   private static final int NO_TRANSPOSE = 111;
 
   private final CLibrary clBlast =
-      CLibrary.find("clblast", "libclblast.so.1")
-          .orElseThrow(() -> new NotInstalledException("CLBlast"));
+      CLibrary.find("libclblast.so.1").orElseThrow(() -> new NotInstalledException("libclblast"));
   private final OpenClInterop io;
 
   public ClBlast(OpenClInterop io) {
@@ -26,8 +25,6 @@ public final class ClBlast implements Gemm {
   @Override
   public void multiply(int m, int n, int k, DeviceBuffer a, DeviceBuffer b, DeviceBuffer c) {
     Operands.lend(io.stream(), m, n, k, a, b, c);
-    // CLBlast 1.5 may read C even when beta is 0, and a NaN left in pooled memory would survive.
-    io.stream().fill(c.slice(0, (long) Float.BYTES * m * n), (byte) 0);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment queue = arena.allocateFrom(ADDRESS, io.targetsync());
       MemorySegment noEvent = MemorySegment.NULL;

@@ -17,8 +17,8 @@ public final class CuBlas implements Gemm {
   private static final int NO_TRANSPOSE = 0;
 
   private final CLibrary cuBlas =
-      CLibrary.find("cublas", "libcublas.so.13", "libcublas.so.12", "libcublas.so.11")
-          .orElseThrow(() -> new NotInstalledException("cuBLAS"));
+      CLibrary.find("libcublas.so.13", "libcublas.so.12", "libcublas.so.11")
+          .orElseThrow(() -> new NotInstalledException("libcublas"));
   private final CudaDriverInterop io;
   private final MemorySegment context;
   private final MemorySegment handle;

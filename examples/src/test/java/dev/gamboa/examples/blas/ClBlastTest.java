@@ -7,10 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
-import dev.gamboa.device.Devices;
-import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Program;
 import dev.gamboa.examples.Floats;
+import dev.gamboa.examples.Pocl;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import dev.gamboa.interop.OpenClInterop;
@@ -20,11 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class ClBlastTest {
-  private final Device device =
-      Devices.all().stream()
-          .filter(found -> found.runtimes().contains(ForeignRuntime.OPENCL))
-          .findFirst()
-          .orElseThrow();
+  private final Device device = Pocl.device();
 
   @Test
   void multipliesBetweenTwoKernels() {

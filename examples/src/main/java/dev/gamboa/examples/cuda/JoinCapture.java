@@ -1,0 +1,71 @@
+package dev.gamboa.examples.cuda;
+
+import static dev.gamboa.examples.CudaCalls.check;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
+import dev.gamboa.bindings.cuda.Cuda;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Program;
+import dev.gamboa.examples.CudaCalls;
+import dev.gamboa.examples.Floats;
+import dev.gamboa.interop.CudaDriverInterop;
+import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.InteropType;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** A stream's owner captures a graph, our kernel lands in it, and the owner launches it thrice. */
+public final class JoinCapture {
+  private JoinCapture() {}
+
+  public static void main(String[] args) {
+    System.out.println(Arrays.toString(run(Devices.defaultDevice())));
+  }
+
+  /** Returns 1, 2 and 3, doubled three times. */
+  public static float[] run(Device device) {
+    // Compiling and allocating come first, and what the graph uses stays open while it exists.
+    try (var own =
+            (CudaDriverInterop)
+                Interop.init(device, InteropType.TARGETSYNC, ForeignRuntime.CUDA_DRIVER);
+        Program program = Floats.compile(device);
+        DeviceBuffer x = Floats.upload(own.stream(), 1, 2, 3)) {
+      own.use();
+      Consumer<MemorySegment> ourWork =
+          stream -> {
+            try (Interop io = Interop.adopt(ForeignRuntime.CUDA_DRIVER, stream)) {
+              Floats.scale(io.stream(), program, x, 2);
+            }
+          };
+      CudaCalls.inContext(own.deviceContext(), () -> captureAndLaunch(ourWork));
+      return Floats.download(own.stream(), x);
+    }
+  }
+
+  /** The owner's side, which knows nothing of Gamboa. */
+  private static void captureAndLaunch(Consumer<MemorySegment> work) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment cell = arena.allocate(ADDRESS);
+      check(Cuda.cuStreamCreate(cell, Cuda.CU_STREAM_NON_BLOCKING()));
+      MemorySegment stream = cell.get(ADDRESS, 0);
+      check(Cuda.cuStreamBeginCapture_v2(stream, Cuda.CU_STREAM_CAPTURE_MODE_GLOBAL()));
+      work.accept(stream);
+      check(Cuda.cuStreamEndCapture(stream, cell));
+      MemorySegment graph = cell.get(ADDRESS, 0);
+      check(Cuda.cuGraphInstantiateWithFlags(cell, graph, 0));
+      MemorySegment executable = cell.get(ADDRESS, 0);
+      for (int i = 0; i < 3; i++) {
+        check(Cuda.cuGraphLaunch(executable, stream));
+      }
+      check(Cuda.cuStreamSynchronize(stream));
+      check(Cuda.cuGraphExecDestroy(executable));
+      check(Cuda.cuGraphDestroy(graph));
+      check(Cuda.cuStreamDestroy_v2(stream));
+    }
+  }
+}

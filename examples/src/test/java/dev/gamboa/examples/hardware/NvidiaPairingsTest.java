@@ -1,0 +1,62 @@
+package dev.gamboa.examples.hardware;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.examples.CFixture;
+import dev.gamboa.examples.Example;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The NVIDIA examples on the CUDA test driver, with stand-ins for cuBLAS and the CUDA runtime. */
+class NvidiaPairingsTest {
+  @TempDir static Path standIns;
+
+  private final Example pairings =
+      Example.of(NvidiaPairings.class)
+          .property("gamboa.examples.path", standIns)
+          .property("gamboa.examples.python", Example.TOOLCHAIN.resolve("python/bin/python3"));
+
+  @BeforeAll
+  static void buildStandIns() {
+    Path moreHeaders = Example.TOOLCHAIN.resolve("cublas/targets/x86_64-linux/include");
+    Object[] options = {
+      "-isystem",
+      CFixture.CUDA_HEADERS,
+      "-isystem",
+      moreHeaders,
+      "-DCUBLASAPI=",
+      Example.CUDA_TEST_DRIVER
+    };
+    CFixture.build("cublas_stand_in.c", standIns.resolve("libcublas.so.13"), options);
+    CFixture.build("cudart_stand_in.c", standIns.resolve("libcudart.so.13"), options);
+  }
+
+  @Test
+  void passOrSayWhatIsMissing() {
+    assertThat(pairings.onCudaTestDriver().run())
+        .containsExactly(
+            "Legacy default stream: pass",
+            "Stream being captured: pass",
+            "PyTorch: not installed (needs torch with DLPack 1.x for this device)",
+            "CuPy: not installed (needs cupy with DLPack 1.x for this device)",
+            "CUDA runtime API: pass",
+            "cuBLAS: pass");
+  }
+
+  @Test
+  void aFailureIsReportedAndTheRestStillRun() {
+    List<String> lines =
+        pairings
+            .onCudaTestDriver()
+            .variable("GAMBOA_NVRTC_LIBRARY", standIns.resolve("absent"))
+            .property("gamboa.examples.python", standIns.resolve("absent"))
+            .runExpecting(1);
+    assertThat(lines)
+        .contains("CuPy: not installed (needs Python with a shared libpython)")
+        .anyMatch(line -> line.startsWith("Legacy default stream: FAIL: "))
+        .anyMatch(line -> line.startsWith("cuBLAS: FAIL: "));
+  }
+}
