@@ -86,6 +86,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <!-- Tests neither read nor fill the user's compile cache. -->
+            <environmentVariables>
+              <GAMBOA_CACHE>off</GAMBOA_CACHE>
+            </environmentVariables>
             <systemPropertyVariables>
               <gamboa.test.root>${gamboa.root}</gamboa.test.root>
               <gamboa.test.toolchain>${gamboa.toolchain}</gamboa.test.toolchain>

@@ -3,9 +3,11 @@ module dev.gamboa {
   requires dev.gamboa.bindings.cuda;
   requires dev.gamboa.bindings.opencl;
   requires org.apache.commons.lang3;
+  requires static jdk.jfr;
   requires static transitive org.jspecify;
 
   exports dev.gamboa.device;
   exports dev.gamboa.exchange;
   exports dev.gamboa.interop;
+  exports dev.gamboa.offload;
 }

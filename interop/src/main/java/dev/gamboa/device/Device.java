@@ -101,7 +101,8 @@ public sealed interface Device permits CoreDevice {
 
   /**
    * Gives cached memory, and whatever closed objects still hold, back to the driver. Waits for the
-   * queued work that uses them.
+   * queued work that uses them. If that work is on a stream that was closed during a capture, this
+   * waits for the whole context, so call it only once the capture has ended.
    */
   void trim();
 }

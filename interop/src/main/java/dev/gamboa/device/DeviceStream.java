@@ -71,6 +71,21 @@ public sealed interface DeviceStream extends AutoCloseable permits CoreStream {
    */
   void copy(DeviceBuffer source, MemorySegment destination);
 
+  /**
+   * Queues a copy of a section of one array to a section of the same size in another. The buffers
+   * may be of any device, and the sections may overlap.
+   *
+   * @throws IndexOutOfBoundsException if a buffer is smaller than its section's whole array
+   * @throws IllegalArgumentException if the sections differ in size
+   */
+  void copy(DeviceBuffer source, ArraySection from, DeviceBuffer destination, ArraySection to);
+
+  /** Copies a section of a segment to a section of a buffer, and is then done with the segment. */
+  void copy(MemorySegment source, ArraySection from, DeviceBuffer destination, ArraySection to);
+
+  /** Copies a section of a buffer to a section of a segment, and waits for the bytes to arrive. */
+  void copy(DeviceBuffer source, ArraySection from, MemorySegment destination, ArraySection to);
+
   /** Queues setting every byte of a buffer in this stream's context. */
   void fill(DeviceBuffer buffer, byte value);
 

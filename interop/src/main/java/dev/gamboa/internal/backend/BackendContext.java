@@ -68,6 +68,11 @@ public interface BackendContext {
 
   BackendProgram load(byte[] binary);
 
+  /** Names the compiler and its version for the disk cache; empty if programs are not cached. */
+  default String compilerIdentity() {
+    return "";
+  }
+
   /** Captures what is queued on a stream given to {@code operations}; null without graphs. */
   default @Nullable BackendGraph buildGraph(Consumer<BackendStream> operations) {
     return null;

@@ -22,6 +22,15 @@ public interface BackendStream {
   void copy(
       BackendMemory source, long sourceOffset, BackendMemory target, long targetOffset, long bytes);
 
+  /**
+   * Queues a copy of rows of {@code width} bytes between two allocations of this context.
+   *
+   * @return false, having queued nothing, if the driver cannot do it in one operation
+   */
+  default boolean copyRows(Rows source, Rows target, long width, long rows) {
+    return false;
+  }
+
   /** Queues a copy from the start of staging memory. */
   default void upload(BackendMemory staging, BackendMemory target, long targetOffset, long bytes) {
     copy(staging, 0, target, targetOffset, bytes);

@@ -57,6 +57,15 @@ public final class KernelCall {
     return sizes[parameter];
   }
 
+  /** Returns whether a parameter takes the dynamic shared memory rather than a value. */
+  public boolean isLocal(int parameter) {
+    return sizes[parameter] == 0;
+  }
+
+  public void setLocal(int parameter) {
+    sizes[parameter] = 0;
+  }
+
   public void setShape(int dimensions, int sharedMemoryBytes) {
     this.dimensions = dimensions;
     this.sharedMemoryBytes = sharedMemoryBytes;

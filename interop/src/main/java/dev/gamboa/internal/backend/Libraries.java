@@ -3,6 +3,7 @@ package dev.gamboa.internal.backend;
 import dev.gamboa.bindings.loader.NativeLibrary;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
+import java.io.File;
 import java.nio.file.Path;
 import org.apache.commons.lang3.StringUtils;
 
@@ -31,5 +32,11 @@ public final class Libraries {
             library.file().orElseThrow() + " has no " + symbol + "; install a newer version");
       }
     }
+  }
+
+  /** Tells a loaded library from another build with the same version number. */
+  public static String fingerprint(NativeLibrary library) {
+    File file = library.file().orElseThrow().toFile();
+    return file + " " + file.length() + " " + file.lastModified();
   }
 }

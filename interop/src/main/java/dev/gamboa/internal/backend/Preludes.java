@@ -21,6 +21,11 @@ public final class Preludes {
     return join("prelude-opencl.h", portable);
   }
 
+  /** Returns the text of all the preludes, on which what a source compiles to depends. */
+  public static String all() {
+    return resource("prelude-cuda.h") + resource("prelude-opencl.h") + resource("prelude-reduce.h");
+  }
+
   private static String join(String prelude, String portable) {
     String reductions = portable.contains("work_group_reduce_") ? resource("prelude-reduce.h") : "";
     return resource(prelude) + reductions + "#line 1\n" + portable + "\n";

@@ -32,6 +32,10 @@ final class Block {
 
   boolean small;
   long serial;
+
+  /** In the first block of an allocation: the size of the request that it was made for. */
+  long madeFor;
+
   @Nullable Block below;
   @Nullable Block above;
 

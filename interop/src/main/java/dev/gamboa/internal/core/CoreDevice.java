@@ -18,6 +18,7 @@ import dev.gamboa.internal.backend.BackendDevice;
 import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.StreamOrigin;
 import dev.gamboa.internal.backend.host.HostDevice;
+import dev.gamboa.internal.core.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
@@ -150,17 +151,30 @@ public final class CoreDevice implements Device {
 
   @Override
   public SharedBuffer allocateShared(long byteSize) {
-    return context().shared.allocate(byteSize, false);
+    return reported(Span.allocation(), context().shared.allocate(byteSize, false), "shared");
   }
 
   @Override
   public SharedBuffer allocateManaged(long byteSize) {
-    return context().shared.allocate(byteSize, true);
+    return reported(Span.allocation(), context().shared.allocate(byteSize, true), "managed");
   }
 
   @Override
   public SharedBuffer register(MemorySegment segment) {
-    return context().shared.register(segment);
+    return reported(Span.allocation(), context().shared.register(segment), "registered");
+  }
+
+  private SharedBuffer reported(@Nullable Span span, SharedBuffer buffer, String kind) {
+    if (span != null) {
+      span.end(this, buffer.byteSize(), kind);
+    }
+    return buffer;
+  }
+
+  /** Returns an open shared buffer that has some of the host addresses from start up to end. */
+  public @Nullable SharedBuffer sharedOverlapping(long start, long end) {
+    Context open = context;
+    return open == null ? null : open.shared.overlapping(start, end);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.core.Fences.Fence;
+import dev.gamboa.internal.core.jfr.Span;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -66,8 +67,12 @@ public final class CoreEvent implements DeviceEvent {
   @Override
   public void await() {
     checkOpen();
+    Span span = Span.waiting();
     timeline.await(position);
     finish();
+    if (span != null) {
+      span.end(context.device, 0, "event");
+    }
   }
 
   @Override
@@ -77,7 +82,12 @@ public final class CoreEvent implements DeviceEvent {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    return check() || (CompletionWatcher.await(timeline, position, timeout) && check());
+    Span span = Span.waiting();
+    boolean done = check() || (CompletionWatcher.await(timeline, position, timeout) && check());
+    if (span != null) {
+      span.end(context.device, 0, "event");
+    }
+    return done;
   }
 
   @Override

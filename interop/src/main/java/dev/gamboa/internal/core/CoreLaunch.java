@@ -50,6 +50,11 @@ public final class CoreLaunch implements Launch {
     kernel = target;
     admitted = null;
     call.reserve(target.parameters.length);
+    for (int i = 0; i < target.parameters.length; i++) {
+      if (target.parameters[i].kind() == Kind.LOCAL) {
+        call.setLocal(i);
+      }
+    }
     if (buffers.length < target.parameterOfArgument.length) {
       buffers = new CoreBuffer[target.parameterOfArgument.length];
     }

@@ -2,52 +2,139 @@ package dev.gamboa.internal.core;
 
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.Parameter;
+import dev.gamboa.internal.backend.Preludes;
 import dev.gamboa.internal.backend.Segments;
+import dev.gamboa.internal.core.cache.CacheSlot;
+import dev.gamboa.internal.core.cache.CachedProgram;
+import dev.gamboa.internal.core.jfr.Span;
 import dev.gamboa.internal.core.source.Declarations;
 import dev.gamboa.internal.core.source.PortableSource;
 import dev.gamboa.internal.core.source.Tokens;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Program}. */
 public final class CoreProgram extends StreamResource implements Program {
   final Context context;
   private final BackendProgram code;
-  private final Map<String, List<Parameter>> declarations;
+
+  /** Gives a kernel's parameters from its name and what the runtime tells of them. */
+  private final BiFunction<String, List<Parameter>, List<Parameter>> signatures;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Map<String, CoreKernel> kernels = new ConcurrentHashMap<>();
 
   private CoreProgram(
-      Context context, BackendProgram code, Map<String, List<Parameter>> declarations) {
+      Context context,
+      BackendProgram code,
+      BiFunction<String, List<Parameter>, List<Parameter>> signatures) {
     super(NO_USERS);
     this.context = context;
     this.code = code;
-    this.declarations = declarations;
+    this.signatures = signatures;
+  }
+
+  private static CoreProgram open(
+      Context context,
+      Supplier<BackendProgram> code,
+      BiFunction<String, List<Parameter>, List<Parameter>> signatures) {
+    return context.create(() -> new CoreProgram(context, Daemons.blocking(code), signatures));
   }
 
   static CoreProgram compile(CoreDevice device, Source source) {
+    Span span = Span.compile();
     Tokens tokens = Tokens.of(source.text());
-    boolean portable = source.language() == Source.Language.PORTABLE;
-    String text = portable ? PortableSource.checked(tokens) : source.text();
+    Source prepared =
+        source.language() == Source.Language.PORTABLE
+            ? PortableSource.prepare(source, tokens)
+            : source;
     Context context = device.context();
-    return context.create(
-        () ->
-            new CoreProgram(
-                context,
-                Daemons.blocking(
-                    () -> context.backend.compile(source.language(), text, source.options())),
-                Declarations.of(tokens)));
+    CacheSlot slot = slotFor(context, prepared, tokens);
+    CoreProgram program = slot == null ? null : fromCache(context, slot);
+    boolean cached = program != null;
+    if (program == null) {
+      Map<String, List<Parameter>> declared = Declarations.of(tokens);
+      program =
+          open(
+              context,
+              () -> context.backend.compile(source.language(), prepared.text(), prepared.options()),
+              (name, told) -> Declarations.refine(told, declared.get(name)));
+      if (slot != null) {
+        program.storeIn(slot);
+      }
+    }
+    if (span != null) {
+      span.end(device, cached ? 1 : 0, source.language().name());
+    }
+    return program;
+  }
+
+  private static @Nullable CacheSlot slotFor(Context context, Source source, Tokens tokens) {
+    // The key could not cover what other files hold.
+    if (tokens.includesFiles()
+        || source.options().stream().anyMatch(o -> o.matches("--?(pre-)?include(=.*| .*)?"))) {
+      return null;
+    }
+    String compiler = context.backend.compilerIdentity();
+    if (compiler.isEmpty()) {
+      return null;
+    }
+    DeviceFacts facts = context.device.facts();
+    List<String> key =
+        new ArrayList<>(
+            List.of(
+                compiler,
+                facts.name(),
+                facts.architecture(),
+                facts.driverVersion(),
+                source.language().name(),
+                Preludes.all(),
+                source.text()));
+    key.addAll(source.options());
+    return CacheSlot.of(key);
+  }
+
+  private static @Nullable CoreProgram fromCache(Context context, CacheSlot slot) {
+    CachedProgram entry = slot.read();
+    try {
+      return entry == null
+          ? null
+          : open(
+              context, () -> context.backend.load(entry.binary()), entry.kernels()::getOrDefault);
+    } catch (BuildException e) {
+      // The driver has changed in a way that its version does not show, so build afresh.
+      return null;
+    }
+  }
+
+  /** Stores the parameters too, since a binary tells less of them than its source did. */
+  private void storeIn(CacheSlot slot) {
+    try {
+      Map<String, List<Parameter>> parameters = new HashMap<>();
+      for (String name : code.kernelNames()) {
+        parameters.put(name, List.of(find(name).parameters));
+      }
+      slot.write(new CachedProgram(Daemons.blocking(code::binary), parameters));
+    } catch (DeviceException | IllegalArgumentException e) {
+      // The program itself may be sound; whatever is wrong shows at the call that needs it.
+    }
   }
 
   static CoreProgram load(CoreDevice device, MemorySegment binary) {
@@ -61,10 +148,7 @@ public final class CoreProgram extends StreamResource implements Program {
     byte[] bytes = new byte[(int) binary.byteSize()];
     Segments.copy(binary, 0, MemorySegment.ofArray(bytes), 0, bytes.length);
     Context context = device.context();
-    return context.create(
-        () ->
-            new CoreProgram(
-                context, Daemons.blocking(() -> context.backend.load(bytes)), Map.of()));
+    return open(context, () -> context.backend.load(bytes), (_, told) -> told);
   }
 
   @Override
@@ -97,7 +181,7 @@ public final class CoreProgram extends StreamResource implements Program {
                 + (names.isEmpty() ? "" : "; it has " + names));
       }
       List<Parameter> told = found.facts().parameters();
-      kernel = new CoreKernel(this, name, found, Declarations.refine(told, declarations.get(name)));
+      kernel = new CoreKernel(this, name, found, signatures.apply(name, told));
       kernels.put(name, kernel);
     }
     return kernel;

@@ -2,6 +2,7 @@ package dev.gamboa.internal.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.device.ArraySection;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceEvent;
@@ -14,6 +15,7 @@ import dev.gamboa.device.Launch;
 import dev.gamboa.device.Recording;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.core.Fences.Fence;
+import dev.gamboa.internal.core.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
@@ -61,7 +63,12 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public DeviceBuffer allocate(long byteSize) {
-    return context.pool.allocate(this, byteSize);
+    Span span = Span.allocation();
+    DeviceBuffer buffer = context.pool.allocate(this, byteSize);
+    if (span != null) {
+      span.end(context.device, byteSize, "pooled");
+    }
+    return buffer;
   }
 
   @Override
@@ -77,8 +84,14 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public void copy(DeviceBuffer source, DeviceBuffer destination) {
-    CoreBuffer from = (CoreBuffer) source;
-    CoreBuffer to = (CoreBuffer) destination;
+    Span span = Span.copy();
+    queueCopy((CoreBuffer) source, (CoreBuffer) destination);
+    if (span != null) {
+      span.end(context.device, source.byteSize(), "device");
+    }
+  }
+
+  private void queueCopy(CoreBuffer from, CoreBuffer to) {
     timeline.checkOpen();
     Transfers.checkCopy(from, to);
     if (from.size == 0) {
@@ -109,12 +122,38 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public void copy(MemorySegment source, DeviceBuffer destination) {
+    Span span = Span.copy();
     Transfers.upload(this, source, (CoreBuffer) destination);
+    if (span != null) {
+      span.end(context.device, source.byteSize(), "upload");
+    }
   }
 
   @Override
   public void copy(DeviceBuffer source, MemorySegment destination) {
+    Span span = Span.copy();
     Transfers.download(this, (CoreBuffer) source, destination);
+    if (span != null) {
+      span.end(context.device, source.byteSize(), "download");
+    }
+  }
+
+  @Override
+  public void copy(
+      DeviceBuffer source, ArraySection from, DeviceBuffer destination, ArraySection to) {
+    SectionCopy.betweenBuffers(this, (CoreBuffer) source, from, (CoreBuffer) destination, to);
+  }
+
+  @Override
+  public void copy(
+      MemorySegment source, ArraySection from, DeviceBuffer destination, ArraySection to) {
+    SectionCopy.withSegment(true, this, source, from, (CoreBuffer) destination, to);
+  }
+
+  @Override
+  public void copy(
+      DeviceBuffer source, ArraySection from, MemorySegment destination, ArraySection to) {
+    SectionCopy.withSegment(false, this, destination, to, (CoreBuffer) source, from);
   }
 
   @Override
@@ -145,7 +184,7 @@ public final class CoreStream implements DeviceStream {
     }
     try {
       launch.bind((CoreKernel) kernel, grid, arguments);
-      launch.queueOn(this);
+      launch(launch);
     } finally {
       spareLaunch.setRelease(launch);
     }
@@ -153,7 +192,15 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public void launch(Launch launch) {
-    ((CoreLaunch) launch).queueOn(this);
+    Span span = Span.launch();
+    CoreLaunch core = (CoreLaunch) launch;
+    core.queueOn(this);
+    if (span != null) {
+      span.end(
+          context.device,
+          core.call.groupCount(0) * core.call.groupCount(1) * core.call.groupCount(2),
+          core.kernel().name());
+    }
   }
 
   @Override
@@ -176,6 +223,11 @@ public final class CoreStream implements DeviceStream {
   @Override
   public DeviceEvent recordEvent() {
     return recordEvent(timing);
+  }
+
+  /** Records an event that needs no closing, even on a timing stream. */
+  public DeviceEvent recordUntimedEvent() {
+    return recordEvent(false);
   }
 
   private CoreEvent recordEvent(boolean keepsTime) {
@@ -240,8 +292,16 @@ public final class CoreStream implements DeviceStream {
   public void synchronize() {
     timeline.checkOpen();
     timeline.refuseIfCapturing("synchronize");
+    awaitAll();
+  }
+
+  void awaitAll() {
+    Span span = Span.waiting();
     timeline.drain(true);
     context.afterWait();
+    if (span != null) {
+      span.end(context.device, 0, "stream");
+    }
   }
 
   @Override

@@ -58,9 +58,11 @@ final class FreeBlocks {
    * Takes a block that the taker can use at once, or failing that one that it allocated and others
    * still use. To take any other would make unrelated streams wait for each other.
    *
+   * @param sparesLarge whether to leave whole an allocation that is much larger than needed
    * @param passedOver receives the work on blocks that would have fitted
    */
-  synchronized @Nullable Block take(long capacity, Timeline taker, List<Backlog> passedOver) {
+  synchronized @Nullable Block take(
+      long capacity, Timeline taker, boolean sparesLarge, List<Backlog> passedOver) {
     boolean small = capacity < SMALL_BYTES;
     Block busy = null;
     int seen = 0;
@@ -68,6 +70,11 @@ final class FreeBlocks {
       if (block.small != small
           || (!splits && block.capacity != capacity)
           || seen++ == MAX_CANDIDATES) {
+        break;
+      }
+      if (sparesLarge
+          && block.isWholeAllocation()
+          && block.capacity - capacity > Math.max(Pool.ALLOCATION_GRANULE, capacity / 2)) {
         break;
       }
       if (block.after.isDoneBut(taker)) {

@@ -98,8 +98,7 @@ public final class HandleLease {
 
   public void use() {
     if (stream != null && !isClosed() && !stream.timeline.isCapturing()) {
-      stream.timeline.drain(true);
-      context.afterWait();
+      stream.awaitAll();
     }
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pool {
   /** What GPU drivers round allocations up to anyway. */
-  private static final long ALLOCATION_GRANULE = 2 << 20;
+  static final long ALLOCATION_GRANULE = 2 << 20;
 
   /** For the host, whose memory size is not known. */
   private static final long FALLBACK_CACHE_LIMIT = 1 << 30;
@@ -24,7 +24,7 @@ final class Pool {
   private final long maxAllocation;
   private final AtomicLong reserved = new AtomicLong();
   private final AtomicLong driverAllocations = new AtomicLong();
-  private final AtomicLong peakLive = new AtomicLong();
+  private final Footprint footprint = new Footprint();
   private volatile long cacheLimit;
 
   Pool(Context context) {
@@ -82,14 +82,14 @@ final class Pool {
 
   private @Nullable Block reuse(CoreStream stream, long capacity) {
     List<Backlog> passedOver = new ArrayList<>();
-    Block block = free.take(capacity, stream.timeline, passedOver);
+    Block block = free.take(capacity, stream.timeline, footprint.prefersFit(), passedOver);
     if (block == null) {
       if (context.traits.pointers()) {
         takeOverCache(stream);
       }
       passedOver.forEach(Backlog::poll);
       free.mergeLeftovers(false);
-      block = free.take(capacity, stream.timeline, passedOver);
+      block = free.take(capacity, stream.timeline, footprint.prefersFit(), passedOver);
     }
     if (block != null && !canQueueBehind(stream, block.after)) {
       free.add(block, block.after);
@@ -111,11 +111,15 @@ final class Pool {
     long rounded = capacity;
     if (context.traits.pointers()) {
       rounded = Math.min(SizeClasses.roundUp(capacity, ALLOCATION_GRANULE), maxAllocation);
-      shedBeforeGrowing(capacity, rounded);
+      long held = reserved.get();
+      footprint.shed(
+          release(held + rounded - footprint.budget(held - cachedBytes() + capacity, size)));
     }
     context.disposals.sweep(true);
     try {
-      return fromDriver(rounded, capacity);
+      Block block = fromDriver(rounded, capacity);
+      block.madeFor = size;
+      return block;
     } catch (DeviceOutOfMemoryException e) {
       context.trim();
       awaitFreeBlocks();
@@ -124,13 +128,6 @@ final class Pool {
       long exact = Math.min(capacity, SizeClasses.roundUp(Math.max(size, 1), SizeClasses.GRANULE));
       return block != null ? block : fromDriver(exact, exact);
     }
-  }
-
-  /** Allocations too small for this request are given back, to stay near the peak of live bytes. */
-  private void shedBeforeGrowing(long capacity, long rounded) {
-    long live = reserved.get() - cachedBytes() + capacity;
-    long peak = peakLive.accumulateAndGet(live, Math::max);
-    release(reserved.get() + rounded - (peak + peak / 16));
   }
 
   private Block fromDriver(long bytes, long capacity) {
@@ -196,7 +193,7 @@ final class Pool {
   void releaseIdle() {
     takeOverAllCaches();
     release(Long.MAX_VALUE);
-    peakLive.set(0);
+    footprint.reset();
   }
 
   /** Waits for the work on free blocks that share an allocation with open buffers. */
@@ -206,11 +203,13 @@ final class Pool {
     }
   }
 
-  private void release(long bytes) {
-    for (Block block : free.takeWholeAllocations(bytes)) {
+  private List<Block> release(long bytes) {
+    List<Block> released = free.takeWholeAllocations(bytes);
+    for (Block block : released) {
       reserved.addAndGet(-block.capacity);
       context.disposals.add(block.after, block.memory::release);
     }
+    return released;
   }
 
   long reservedBytes() {

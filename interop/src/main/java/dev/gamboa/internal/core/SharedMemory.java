@@ -123,10 +123,9 @@ final class SharedMemory {
     allocatedBytes.addAndGet(-segment.byteSize());
   }
 
-  /** Returns the shared buffer that has the byte at a host address. */
-  synchronized @Nullable CoreSharedBuffer at(long address) {
-    Map.Entry<Long, Range> entry = ranges.floorEntry(address);
-    return entry == null || entry.getValue().end <= address ? null : entry.getValue().buffer;
+  synchronized @Nullable CoreSharedBuffer overlapping(long start, long end) {
+    Map.Entry<Long, Range> entry = ranges.lowerEntry(end);
+    return entry == null || entry.getValue().end <= start ? null : entry.getValue().buffer;
   }
 
   synchronized void lend(Handover handover) {

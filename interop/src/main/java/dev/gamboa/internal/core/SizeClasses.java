@@ -1,13 +1,13 @@
 package dev.gamboa.internal.core;
 
-/** Rounds sizes up by at most an eighth, so that a freed block fits the next request like it. */
+/** Rounds sizes up by at most a sixteenth, so that a freed block fits the next request like it. */
 final class SizeClasses {
   /** The alignment that CUDA's and HIP's own allocators promise. */
   static final int GRANULE = 256;
 
   static final long MAX_BYTES = 1L << 56;
   private static final int GRANULE_BITS = 8;
-  private static final int STEP_BITS = 3;
+  private static final int STEP_BITS = 4;
   private static final int STEPS = 1 << STEP_BITS;
   static final int COUNT = of(MAX_BYTES) + 1;
 

@@ -1,8 +1,11 @@
 package dev.gamboa.internal.backend.cuda;
 
+import dev.gamboa.bindings.loader.NativeLibrary;
+import dev.gamboa.bindings.nvrtc.Nvrtc;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.Libraries;
 import dev.gamboa.internal.backend.cudalike.DriverContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -37,5 +40,13 @@ final class CudaContext extends DriverContext {
   @Override
   public BackendProgram load(byte[] binary) {
     return CudaProgram.load(device, driver, CudaImage.of(binary));
+  }
+
+  @Override
+  public String compilerIdentity() {
+    NativeLibrary nvrtc = Nvrtc.library();
+    return nvrtc.isAvailable()
+        ? "NVRTC " + NvrtcCompiler.version() + " " + Libraries.fingerprint(nvrtc)
+        : "";
   }
 }

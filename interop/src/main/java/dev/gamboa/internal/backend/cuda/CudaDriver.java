@@ -6,12 +6,15 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gamboa.bindings.cuda.CUDA_MEMCPY2D_st;
 import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.cudalike.Driver;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** The CUDA spelling of the calls that it shares with HIP. */
@@ -191,6 +194,32 @@ final class CudaDriver extends Driver {
   protected void copy(long target, long source, long bytes, MemorySegment stream) {
     // Under unified addressing the driver tells the direction and the contexts from the addresses.
     check(Cuda.cuMemcpyAsync(target, source, bytes, stream), "cuMemcpyAsync");
+  }
+
+  @Override
+  protected boolean copyRows(
+      Rows source, Rows target, long width, long rows, MemorySegment stream) {
+    if (!CudaFeatures.PITCHED_COPIES) {
+      return false;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment copy = CUDA_MEMCPY2D_st.allocate(arena);
+      CUDA_MEMCPY2D_st.srcMemoryType(copy, Cuda.CU_MEMORYTYPE_UNIFIED());
+      CUDA_MEMCPY2D_st.srcDevice(copy, source.address());
+      CUDA_MEMCPY2D_st.srcPitch(copy, source.pitch());
+      CUDA_MEMCPY2D_st.dstMemoryType(copy, Cuda.CU_MEMORYTYPE_UNIFIED());
+      CUDA_MEMCPY2D_st.dstDevice(copy, target.address());
+      CUDA_MEMCPY2D_st.dstPitch(copy, target.pitch());
+      CUDA_MEMCPY2D_st.WidthInBytes(copy, width);
+      CUDA_MEMCPY2D_st.Height(copy, rows);
+      int status = Cuda.cuMemcpy2DAsync_v2(copy, stream);
+      // Within a device the driver may refuse any pitch that it did not choose itself.
+      if (status == Cuda.CUDA_ERROR_INVALID_VALUE()) {
+        return false;
+      }
+      check(status, "cuMemcpy2DAsync");
+      return true;
+    }
   }
 
   @Override

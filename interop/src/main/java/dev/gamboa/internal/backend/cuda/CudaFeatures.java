@@ -4,6 +4,9 @@ import dev.gamboa.bindings.cuda.Cuda;
 
 /** The optional entry points, and the CUDA version that brought each. */
 final class CudaFeatures {
+  /** 3.2. */
+  static final boolean PITCHED_COPIES = Cuda.library().hasSymbol("cuMemcpy2DAsync_v2");
+
   /** 11.4. */
   static final boolean GRAPHS = Cuda.library().hasSymbol("cuGraphInstantiateWithFlags");
 

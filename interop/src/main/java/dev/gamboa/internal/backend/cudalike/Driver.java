@@ -4,7 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
@@ -79,6 +81,12 @@ public abstract class Driver {
   protected abstract long deviceAddressOf(long hostAddress, MemorySegment cell);
 
   protected abstract void copy(long target, long source, long bytes, MemorySegment stream);
+
+  /** Does what {@link BackendStream#copyRows} describes. */
+  protected boolean copyRows(
+      Rows source, Rows target, long width, long rows, MemorySegment stream) {
+    return false;
+  }
 
   protected abstract void fill(long target, byte value, long bytes, MemorySegment stream);
 

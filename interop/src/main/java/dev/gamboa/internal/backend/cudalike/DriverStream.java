@@ -6,6 +6,7 @@ import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendMemory;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
 import java.lang.foreign.MemorySegment;
 
@@ -51,6 +52,16 @@ final class DriverStream implements BackendStream {
     int token = driver.enter(cell);
     try {
       driver.copy(to, from, bytes, handle);
+    } finally {
+      driver.leave(token, cell);
+    }
+  }
+
+  @Override
+  public boolean copyRows(Rows source, Rows target, long width, long rows) {
+    int token = driver.enter(cell);
+    try {
+      return driver.copyRows(source, target, width, rows, handle);
     } finally {
       driver.leave(token, cell);
     }

@@ -27,6 +27,7 @@ public final class OpenClBackend implements Backend {
       clReleaseCommandQueue clGetCommandQueueInfo clCreateBuffer clCreateSubBuffer clReleaseMemObject
       clGetMemObjectInfo clEnqueueMapBuffer clEnqueueUnmapMemObject clEnqueueReadBuffer
       clEnqueueWriteBuffer clEnqueueCopyBuffer clEnqueueFillBuffer clEnqueueNDRangeKernel
+      clEnqueueCopyBufferRect
       clEnqueueMarkerWithWaitList clEnqueueBarrierWithWaitList clFlush clFinish clWaitForEvents
       clGetEventInfo clGetEventProfilingInfo clReleaseEvent clCreateProgramWithSource
       clCreateProgramWithBinary clBuildProgram clGetProgramInfo clGetProgramBuildInfo

@@ -5,6 +5,7 @@ import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.PlatformInfo;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.BackendMemory;
@@ -136,6 +137,12 @@ final class OpenClContext implements BackendContext {
   @Override
   public BackendProgram load(byte[] binary) {
     return device.guard.around(() -> OpenClProgram.load(this, binary));
+  }
+
+  @Override
+  public String compilerIdentity() {
+    PlatformInfo platform = device.facts().platform();
+    return platform.name() + " " + platform.version() + " " + device.facts().version();
   }
 
   @Override

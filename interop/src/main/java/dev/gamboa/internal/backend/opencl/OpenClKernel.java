@@ -19,7 +19,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class OpenClKernel implements BackendKernel {
   private final MemorySegment kernel;
   private final KernelFacts facts;
-  private final boolean[] local;
+  private final int parameterCount;
 
   /** Arguments are state of the kernel, so setting them and queueing it must be one step. */
   private final ReentrantLock lock = new ReentrantLock();
@@ -30,10 +30,9 @@ final class OpenClKernel implements BackendKernel {
         new ObjectInfo(
             "clGetKernelInfo", (n, s, v, o) -> OpenCl.clGetKernelInfo(kernel, n, s, v, o));
     List<Parameter> parameters = new ArrayList<>();
-    this.local = new boolean[info.int32(OpenCl.CL_KERNEL_NUM_ARGS())];
-    for (int i = 0; i < local.length; i++) {
+    this.parameterCount = info.int32(OpenCl.CL_KERNEL_NUM_ARGS());
+    for (int i = 0; i < parameterCount; i++) {
       parameters.add(parameter(kernel, i));
-      local[i] = parameters.get(i).kind() == Kind.LOCAL;
     }
     ObjectInfo group =
         new ObjectInfo(
@@ -93,9 +92,9 @@ final class OpenClKernel implements BackendKernel {
       MemorySegment queue, KernelCall call, MemorySegment globalSize, MemorySegment localSize) {
     lock.lock();
     try {
-      for (int i = 0; i < local.length; i++) {
+      for (int i = 0; i < parameterCount; i++) {
         check(
-            local[i]
+            call.isLocal(i)
                 ? OpenCl.clSetKernelArg(kernel, i, call.sharedMemoryBytes(), NULL)
                 : OpenCl.clSetKernelArg(kernel, i, call.size(i), call.value(i)),
             "clSetKernelArg");

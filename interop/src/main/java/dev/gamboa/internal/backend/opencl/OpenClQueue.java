@@ -10,6 +10,7 @@ import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendMemory;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
 import dev.gamboa.internal.backend.Undo;
 import java.lang.foreign.Arena;
@@ -67,6 +68,29 @@ final class OpenClQueue implements BackendStream {
   }
 
   @Override
+  public boolean copyRows(Rows source, Rows target, long width, long rows) {
+    try (Arena arena = Arena.ofConfined()) {
+      check(
+          OpenCl.clEnqueueCopyBufferRect(
+              queue,
+              source.memory().handle(),
+              target.memory().handle(),
+              arena.allocateFrom(JAVA_LONG, source.offset(), 0, 0),
+              arena.allocateFrom(JAVA_LONG, target.offset(), 0, 0),
+              arena.allocateFrom(JAVA_LONG, width, rows, 1),
+              source.pitch(),
+              0,
+              target.pitch(),
+              0,
+              0,
+              NULL,
+              NULL),
+          "clEnqueueCopyBufferRect");
+      return true;
+    }
+  }
+
+  @Override
   public void upload(BackendMemory staging, BackendMemory target, long targetOffset, long bytes) {
     check(
         OpenCl.clEnqueueWriteBuffer(
@@ -105,7 +129,7 @@ final class OpenClQueue implements BackendStream {
       BackendMemory target,
       long targetOffset,
       long bytes) {
-    MemorySegment from = source.asSlice(sourceOffset);
+    MemorySegment from = sourceOffset == 0 ? source : source.asSlice(sourceOffset);
     check(
         source.isNative()
             ? OpenCl.clEnqueueWriteBuffer(
@@ -121,7 +145,7 @@ final class OpenClQueue implements BackendStream {
       MemorySegment target,
       long targetOffset,
       long bytes) {
-    MemorySegment to = target.asSlice(targetOffset);
+    MemorySegment to = targetOffset == 0 ? target : target.asSlice(targetOffset);
     check(
         target.isNative()
             ? OpenCl.clEnqueueReadBuffer(

@@ -1,6 +1,7 @@
 package dev.gamboa.internal.core.source;
 
 import dev.gamboa.device.BuildException;
+import dev.gamboa.device.Source;
 import dev.gamboa.internal.core.source.Tokens.Token;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Refuses what a prelude would silently miscompile on CUDA or HIP. It is refused on OpenCL too, so
@@ -32,6 +34,29 @@ public final class PortableSource {
   private final NavigableMap<Integer, String> insertions = new TreeMap<>();
 
   private PortableSource() {}
+
+  /**
+   * Checks a source, and moves its {@code -D} options into the text. As options they would come
+   * before the prelude and the compiler's own headers, which a name such as {@code T} breaks.
+   *
+   * @throws BuildException naming each line that leaves the subset
+   */
+  public static Source prepare(Source source, Tokens tokens) {
+    StringBuilder definitions = new StringBuilder();
+    List<String> others = new ArrayList<>();
+    for (String option : source.options()) {
+      if (option.startsWith("-D") && !option.substring(2).isBlank()) {
+        String[] nameAndValue = StringUtils.normalizeSpace(option.substring(2)).split("=", 2);
+        definitions.append("#define ").append(nameAndValue[0]).append(' ');
+        definitions.append(nameAndValue.length == 2 ? nameAndValue[1] : "1").append('\n');
+      } else {
+        others.add(option);
+      }
+    }
+    String start =
+        definitions.isEmpty() ? "" : checked(Tokens.of(definitions.toString())) + "#line 1\n";
+    return Source.portable(start + checked(tokens)).withOptions(others.toArray(new String[0]));
+  }
 
   /**
    * Returns the text with the two changes that a prelude cannot make: scratch memory for each

@@ -1,0 +1,5 @@
+/** Flight Recorder events. */
+@NullMarked
+package dev.gamboa.internal.core.jfr;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.gamboa.offload;
+
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * A structured data region, as {@code #pragma omp target data} makes. Safe from any thread that may
+ * access its segments.
+ */
+public final class DataRegion implements AutoCloseable {
+  private final DataEnvironment environment;
+  private final List<DataEnvironment.Item> items;
+  private final ReentrantLock lock = new ReentrantLock();
+  private boolean closed;
+
+  DataRegion(DataEnvironment environment, List<DataEnvironment.Item> items) {
+    this.environment = environment;
+    this.items = items;
+  }
+
+  /**
+   * Lowers the counts, and copies back and frees what falls to 0. If that fails, nothing has
+   * changed and the region stays open. Does nothing once it has succeeded.
+   */
+  @Override
+  public void close() {
+    lock.lock();
+    try {
+      if (!closed) {
+        environment.close(items);
+        closed = true;
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.gamboa.offload;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.Source;
+
+/** One implementation of a function. */
+sealed interface Variant {
+  String name();
+
+  Selector selector();
+
+  /** Returns whether this kind of variant can serve a call at all, whatever its selector says. */
+  boolean suits(Device device, boolean dispatch);
+
+  record OnHost(String name, Selector selector, HostFunction function) implements Variant {
+    @Override
+    public boolean suits(Device device, boolean dispatch) {
+      return device.isHost();
+    }
+  }
+
+  record OfKernel(String name, Selector selector, Source source) implements Variant {
+    @Override
+    public boolean suits(Device device, boolean dispatch) {
+      return !dispatch && DeviceTraits.compiles(device, source.language());
+    }
+  }
+
+  record OfLibrary(String name, Selector selector, LibraryCall call) implements Variant {
+    @Override
+    public boolean suits(Device device, boolean dispatch) {
+      return dispatch && !device.isHost();
+    }
+  }
+}
