@@ -2,8 +2,10 @@ package dev.gamboa.contract;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Program;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -25,6 +27,12 @@ abstract class KernelContract {
       program = device.compile(Data.KERNELS);
     }
     return program.kernel(name);
+  }
+
+  /** Returns whether the device has what these OpenCL extensions stand for; a native GPU does. */
+  boolean hasExtensions(String... names) {
+    return !device.runtimes().contains(ForeignRuntime.OPENCL)
+        || device.info().extensions().containsAll(List.of(names));
   }
 
   @BeforeEach

@@ -1,0 +1,87 @@
+package dev.gamboa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Launch;
+import dev.gamboa.device.Program;
+import dev.gamboa.device.Source;
+import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.InteropType;
+import dev.gamboa.interop.Property;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Counts heap bytes on the hot paths, in a JVM whose profiles no other test has shaped. */
+class GarbageTest {
+  static final class Measures {
+    private static final int BATCH = 2000;
+    private static volatile Object sink;
+
+    static void main() {
+      Device device = Devices.defaultDevice();
+      MemorySegment heap = MemorySegment.ofArray(new float[16]);
+      MemorySegment offHeap = Arena.ofAuto().allocate(64);
+      try (Interop io = Interop.init(device, InteropType.TARGETSYNC);
+          DeviceStream stream = device.newStream();
+          Program program =
+              device.compile(Source.portable("__kernel void k(__global int *x, int n) {}"));
+          DeviceBuffer a = stream.allocate(64);
+          DeviceBuffer b = stream.allocate(64)) {
+        Launch launch = program.kernel("k").prepare(Grid.ofGroups(1).group(1), a, 0);
+        measure("getter", 0, () -> sink = io.getPtr(Property.TARGETSYNC));
+        measure("allocate", 64, () -> stream.allocate(4096).close());
+        measure(
+            "launch",
+            0,
+            () -> {
+              stream.launch(launch.setInt(1, 1).setBuffer(0, b).setBuffer(0, a));
+              stream.synchronize();
+            });
+        measure(
+            "copy",
+            0,
+            () -> {
+              stream.copy(heap, a);
+              stream.copy(offHeap, a);
+              stream.copy(a, b);
+              stream.copy(b, heap);
+              stream.copy(b, offHeap);
+            });
+      }
+    }
+
+    /** Reports the least of many batches, stopping once the compiler has got it to the goal. */
+    private static void measure(String name, int goal, Runnable operation) {
+      var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+      long least = Long.MAX_VALUE;
+      for (int batch = 0; batch < 500 && least > goal; batch++) {
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < BATCH; i++) {
+          operation.run();
+        }
+        least = Math.min(least, (threads.getCurrentThreadAllocatedBytes() - before) / BATCH);
+      }
+      System.out.println(name + (least <= goal ? " ok" : " allocates " + least));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cuda", "opencl"})
+  void theHotPathsMakeNoGarbage(String runtime) throws Exception {
+    ChildJvm.Outcome outcome =
+        ChildJvm.run(
+            Measures.class,
+            ChildJvm.onCudaTestDriver("GAMBOA_RUNTIMES", runtime, "POCL_DEVICES", "basic"));
+    assertThat(outcome.output().lines())
+        .containsExactly("getter ok", "allocate ok", "launch ok", "copy ok");
+  }
+}

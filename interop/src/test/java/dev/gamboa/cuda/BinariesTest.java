@@ -1,0 +1,129 @@
+package dev.gamboa.cuda;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.gamboa.contract.Data;
+import dev.gamboa.contract.TestDriver;
+import dev.gamboa.device.BuildException;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Program;
+import dev.gamboa.device.Source;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The three formats, made by the real NVRTC and nvFatbin. */
+class BinariesTest {
+  private static final Source SOURCE =
+      Source.cuda("extern \"C\" __global__ void k(int *x, float y) { *x = y; }");
+  private final Device device = Devices.get(0);
+
+  @AfterEach
+  void leavesNothingBehind() {
+    TestDriver.assertAllClean();
+  }
+
+  private byte[] binary(String format) throws Throwable {
+    try (Program program =
+        device.compile(format.equals("ptx") ? SOURCE.withOptions("-arch=compute_80") : SOURCE)) {
+      return format.equals("fatbin")
+          ? fatbinOf(program.binary())
+          : program.binary().toArray(JAVA_BYTE);
+    }
+  }
+
+  private static byte[] fatbinOf(MemorySegment cubin) throws Throwable {
+    Arena arena = Arena.ofAuto();
+    MemorySegment cell = arena.allocate(JAVA_LONG);
+    nvFatbin(
+        "Create", cell, arena.allocateFrom(ADDRESS, arena.allocateFrom("-compress=false")), 1L);
+    long handle = cell.get(JAVA_LONG, 0);
+    nvFatbin(
+        "AddCubin",
+        handle,
+        arena.allocate(cubin.byteSize()).copyFrom(cubin),
+        cubin.byteSize(),
+        arena.allocateFrom("90"),
+        arena.allocateFrom("k"));
+    nvFatbin("Size", handle, cell);
+    MemorySegment fatbin = arena.allocate(cell.get(JAVA_LONG, 0));
+    nvFatbin("Get", handle, fatbin);
+    return fatbin.toArray(JAVA_BYTE);
+  }
+
+  private static void nvFatbin(String function, Object... arguments) throws Throwable {
+    Path library =
+        Path.of(System.getProperty("gamboa.test.toolchain"), "cuda/lib/libnvfatbin.so.13");
+    MemoryLayout[] layouts =
+        Stream.of(arguments)
+            .map(argument -> argument instanceof Long ? JAVA_LONG : ADDRESS)
+            .toArray(MemoryLayout[]::new);
+    MemorySegment address =
+        SymbolLookup.libraryLookup(library, Arena.global()).findOrThrow("nvFatbin" + function);
+    assertThat(
+            Linker.nativeLinker()
+                .downcallHandle(address, FunctionDescriptor.of(JAVA_INT, layouts))
+                .invokeWithArguments(arguments))
+        .isEqualTo(0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ptx", "cubin", "fatbin"})
+  void loadsAndChecksArguments(String format) throws Throwable {
+    byte[] binary = binary(format);
+    // PTX from a file has no NUL at its end.
+    int length = format.equals("ptx") ? binary.length - 1 : binary.length;
+    try (Program program = device.load(MemorySegment.ofArray(binary).asSlice(0, length));
+        DeviceStream stream = device.newStream();
+        DeviceBuffer out = stream.allocate(4)) {
+      stream.launch(program.kernel("k"), Grid.covering(1), out, 42f);
+      assertThat(Data.ints(stream, out)).containsExactly(42);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> stream.launch(program.kernel("k"), Grid.covering(1), out, 42.0));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cubin", "fatbin"})
+  void aTruncatedBinaryNeverReachesTheDriver(String format) throws Throwable {
+    byte[] binary = binary(format);
+    long loads = TestDriver.named("cuda").calls("cuModuleLoadDataEx");
+    for (int length : new int[] {4, 20, 64, binary.length / 2, binary.length - 1}) {
+      assertThatExceptionOfType(BuildException.class)
+          .isThrownBy(() -> device.load(MemorySegment.ofArray(binary).asSlice(0, length)))
+          .withMessageContaining("truncated");
+    }
+    assertThat(TestDriver.named("cuda").calls("cuModuleLoadDataEx")).isEqualTo(loads);
+  }
+
+  @Test
+  void damagedPtxGivesTheDriversLog() {
+    BuildException failure =
+        catchThrowableOfType(
+            BuildException.class,
+            () -> device.load(MemorySegment.ofArray(".version 8.0\nnonsense".getBytes(UTF_8))));
+    assertThat(failure.statusName()).isEqualTo("CUDA_ERROR_INVALID_PTX");
+    assertThat(failure.log().lines()).hasSizeGreaterThan(1);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.gamboa.offload;
+
+import static dev.gamboa.offload.Selector.arch;
+import static dev.gamboa.offload.Selector.isa;
+import static dev.gamboa.offload.Selector.kind;
+import static dev.gamboa.offload.Selector.runtime;
+import static dev.gamboa.offload.Selector.when;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.contract.TestDriver;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Source;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class VariantsTest {
+  private static final Selector GPU = kind(DeviceKind.GPU);
+
+  @AfterEach
+  void leavesNothingBehind() {
+    TestDriver.assertAllClean();
+  }
+
+  private static Source writing(String name, int value) {
+    return Source.portable(
+        "__kernel void " + name + "(__global int *out) { *out = " + value + "; }");
+  }
+
+  @Test
+  void oneFunctionHasADifferentSpecialisationOnEachKindOfDevice() {
+    Map<String, Integer> results = new HashMap<>();
+    try (Variants function =
+        Variants.of("base", arguments -> arguments.segment(0).set(JAVA_INT, 0, 1))
+            .kernel("for_gfx90a", isa("gfx90a"), writing("for_gfx90a", 2))
+            .kernel("for_nvidia", arch("nvptx"), writing("for_nvidia", 3))
+            .kernel("for_gpus", GPU, writing("for_gpus", 4))
+            .kernel("for_cpus", kind(DeviceKind.CPU), writing("for_cpus", 5))
+            .host(
+                "for_the_host",
+                kind(DeviceKind.HOST),
+                arguments -> arguments.segment(0).set(JAVA_INT, 0, 6))
+            .build()) {
+      for (int number = 0; number <= Devices.all().size(); number++) {
+        Device device = Devices.get(number);
+        try (DeviceStream stream = device.newStream()) {
+          int[] out = {0};
+          OffloadResult result =
+              Offload.on(stream)
+                  .run(
+                      function,
+                      Grid.ofGroups(1).group(1),
+                      Mapping.from(MemorySegment.ofArray(out)));
+          assertThat(result.ranOnHost()).isEqualTo(device.isHost());
+          results.put(result.variant(), out[0]);
+        }
+      }
+    }
+    assertThat(results).isEqualTo(Map.of("for_nvidia", 3, "for_cpus", 5, "for_the_host", 6));
+  }
+
+  /** Returns the position of the selector that wins on an sm_90 device, or -1 for the base. */
+  private static int winner(Selector... selectors) {
+    Variants.Builder builder = Variants.of("-1", _ -> {});
+    for (int i = 0; i < selectors.length; i++) {
+      builder.library(Integer.toString(i), selectors[i], (_, _) -> {});
+    }
+    try (Variants function = builder.build();
+        DeviceStream stream = Devices.get(0).newStream()) {
+      return Integer.parseInt(Offload.on(stream).dispatch(function).variant());
+    }
+  }
+
+  @Test
+  void scoresAsOpenMpDoes() {
+    assertThat(winner(isa("sm_90"), arch("nvptx").and(GPU))).isZero();
+    assertThat(winner(arch("nvptx"), GPU, isa("sm_80"))).isZero();
+    assertThat(winner(arch("nvptx").and(isa("sm_90")), GPU.and(isa("sm_90")))).isZero();
+    assertThat(winner(when(_ -> true, 5), isa("sm_90"), when(_ -> false, 100))).isZero();
+    assertThat(winner(GPU, runtime(ForeignRuntime.CUDA))).isZero();
+    assertThat(winner(runtime(ForeignRuntime.CUDA), runtime(ForeignRuntime.HIP)))
+        .as("a tie")
+        .isOne();
+    assertThat(winner(runtime(ForeignRuntime.OPENCL), kind(DeviceKind.CPU))).isEqualTo(-1);
+  }
+
+  @Test
+  void aStrictSubsetLosesWhateverItsScore() {
+    assertThat(winner(GPU.and(runtime(ForeignRuntime.CUDA)), GPU)).isZero();
+    assertThat(winner(GPU.and(runtime(ForeignRuntime.CUDA)), runtime(ForeignRuntime.CUDA, 100)))
+        .isZero();
+  }
+
+  @Test
+  void aKernelMatchesOnlyDevicesThatCompileItsLanguage() {
+    try (Variants function =
+            Variants.of("base", _ -> {})
+                .kernel("k", GPU, Source.openCl("__kernel void k() {}"))
+                .build();
+        DeviceStream stream = Devices.get(0).newStream()) {
+      assertThat(Offload.on(stream).run(function, Grid.covering(1)).ranOnHost()).isTrue();
+    }
+  }
+
+  @Test
+  void onTheHostEverythingMapsToItself() {
+    try (Arena arena = Arena.ofConfined();
+        DeviceStream stream = Devices.host().newStream()) {
+      MemorySegment memory = arena.allocate(8);
+      Offload offload = Offload.on(stream);
+      offload.data(Mapping.toFrom(memory).present()).close();
+      assertThat(offload.isPresent(memory)).isTrue();
+      assertThat(offload.mapped(memory).handle().address()).isEqualTo(memory.address());
+    }
+  }
+}
