@@ -43,6 +43,12 @@ public final class OpenClBackend implements Backend {
   @Override
   public Discovery discover() {
     Libraries.require(runtime(), OpenCl.library(), REQUIRED);
+    synchronized (SignalGuard.FIRST_LISTING) {
+      return listDevices();
+    }
+  }
+
+  private static Discovery listDevices() {
     List<MemorySegment> ids =
         SignalGuard.forListing()
             .around(

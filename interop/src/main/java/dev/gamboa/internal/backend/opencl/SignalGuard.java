@@ -28,6 +28,13 @@ enum SignalGuard {
   ON,
   OFF;
 
+  /**
+   * Held while devices are first listed, which is when the handlers are replaced. A literal is one
+   * object in the whole JVM, so a copy of this library in another class loader waits too, instead
+   * of saving LLVM's handlers as the JVM's.
+   */
+  static final Object FIRST_LISTING = "gamboa: first listing of OpenCL devices";
+
   private static final int LAST_STANDARD_SIGNAL = 31;
 
   /** Larger than {@code struct sigaction} on any platform; only its first field is read. */
