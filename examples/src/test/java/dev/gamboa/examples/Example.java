@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs an example's {@code main} in a JVM of its own, on PoCL unless told otherwise. */
@@ -22,6 +24,7 @@ public final class Example {
 
   private final Class<?> main;
   private final List<String> starter = new ArrayList<>();
+  private final Set<String> excused = new HashSet<>();
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
 
@@ -40,6 +43,12 @@ public final class Example {
     return variable("GAMBOA_RUNTIMES", "cuda")
         .variable("GAMBOA_CUDA_LIBRARY", CUDA_TEST_DRIVER)
         .variable("GAMBOA_NVRTC_LIBRARY", CUDA_TEST_DRIVER.resolveSibling("libnvrtc.so.13"));
+  }
+
+  /** Allows a violation that is the other library's doing. */
+  public Example excusing(String violation) {
+    excused.add(violation);
+    return this;
   }
 
   /** Puts a program and its arguments before {@code java}. */
@@ -76,12 +85,17 @@ public final class Example {
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     Stream.of(arguments).map(Object::toString).forEach(command::add);
-    return execute(command, environment, status);
+    return execute(command, environment, status, excused);
   }
 
   /** Runs any program in an empty folder, and returns the lines of its standard output. */
   public static List<String> execute(
       List<String> command, Map<String, String> environment, int status) {
+    return execute(command, environment, status, Set.of());
+  }
+
+  private static List<String> execute(
+      List<String> command, Map<String, String> environment, int status, Set<String> excused) {
     try {
       Path folder = Files.createTempDirectory(scratch(), "run");
       Path output = folder.resolve("stdout");
@@ -99,7 +113,9 @@ public final class Example {
       assertThat(process.waitFor())
           .as("exit status, after:%n%s%s", Files.readString(output), Files.readString(errors))
           .isEqualTo(status);
-      assertThat(violations).as("the test driver's violations").content().isEmpty();
+      assertThat(Files.readAllLines(violations))
+          .as("the test driver's violations")
+          .isSubsetOf(excused);
       return Files.readAllLines(output);
     } catch (IOException | InterruptedException e) {
       throw new AssertionError(e);

@@ -44,6 +44,8 @@ class LibgompObjectsCheck {
     // That libgomp needs its own glibc, whose loader therefore starts the JVM.
     return Example.of(main)
         .onCudaTestDriver()
+        // That is how the plugin asks whether there is one.
+        .excusing("cuCtxGetDevice: no context is current")
         .startedBy(
             UNSTABLE.resolve("ld-linux-x86-64.so.2"), "--library-path", UNSTABLE + ":" + folder)
         .run(library);
