@@ -1,6 +1,8 @@
 /** Shares a GPU's streams, context and memory between a JVM program and native code. */
 module dev.gamboa {
   requires dev.gamboa.bindings.cuda;
+  requires dev.gamboa.bindings.hip;
+  requires dev.gamboa.bindings.hsa;
   requires dev.gamboa.bindings.opencl;
   requires org.apache.commons.lang3;
   requires static jdk.jfr;

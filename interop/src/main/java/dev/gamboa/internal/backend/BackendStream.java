@@ -18,6 +18,11 @@ public interface BackendStream {
   /** Returns whether {@link #waitFor} takes the events of another stream. */
   boolean canFollow(BackendStream other);
 
+  /** Returns whether this stream copies the memory of other contexts that its own reaches. */
+  default boolean copiesAcrossContexts() {
+    return true;
+  }
+
   /** Queues a copy between memory of any contexts that this one {@code reaches}. */
   void copy(
       BackendMemory source, long sourceOffset, BackendMemory target, long targetOffset, long bytes);

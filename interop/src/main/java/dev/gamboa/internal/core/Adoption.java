@@ -49,6 +49,12 @@ final class Adoption {
       throw new UnavailableException(
           runtime, "No device offers " + runtime.ompName() + "; Devices.diagnose() tells why");
     }
+    // Either vendor's driver would take the other's handle for a pointer of its own.
+    Validate.isTrue(
+        runtime != ForeignRuntime.HIP
+            || devices.stream().map(CoreDevice::vendor).distinct().count() == 1,
+        "A hip stream may be of an NVIDIA or an AMD device here; use adopt(device, runtime,"
+            + " stream)");
     return devices;
   }
 

@@ -1,19 +1,31 @@
 package dev.gamboa.internal.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.Backend;
+import dev.gamboa.internal.backend.Discovery;
+import dev.gamboa.internal.backend.amd.Cards;
 import dev.gamboa.internal.backend.cuda.CudaBackend;
+import dev.gamboa.internal.backend.hip.HipBackend;
+import dev.gamboa.internal.backend.hip.HiprtcCompiler;
+import dev.gamboa.internal.backend.hsa.HsaBackend;
 import dev.gamboa.internal.backend.opencl.OpenClBackend;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** The list of backends. */
 final class Backends {
-  /** In the order that their devices are numbered. */
-  static final List<ForeignRuntime> ALL = List.of(ForeignRuntime.CUDA, ForeignRuntime.OPENCL);
+  /**
+   * In the order that their devices are numbered and their libraries loaded. OpenCL has to be last:
+   * PoCL brings in the system's libstdc++, which can be too old for ROCm.
+   */
+  static final List<ForeignRuntime> ALL =
+      List.of(ForeignRuntime.CUDA, ForeignRuntime.HIP, ForeignRuntime.HSA, ForeignRuntime.OPENCL);
 
   private Backends() {}
 
@@ -21,9 +33,22 @@ final class Backends {
   static Backend create(ForeignRuntime runtime) {
     return switch (runtime) {
       case CUDA -> new CudaBackend();
+      case HIP -> new HipBackend();
+      case HSA -> new HsaBackend(new HiprtcCompiler());
       case OPENCL -> new OpenClBackend();
       default -> throw new AssertionError(runtime);
     };
+  }
+
+  /** Makes one device of each card that two backends found, and leaves it in both their lists. */
+  static void pairCards(Map<ForeignRuntime, Discovery> found) {
+    Cards cards =
+        new Cards(
+                requireNonNull(found.get(ForeignRuntime.HIP)),
+                requireNonNull(found.get(ForeignRuntime.HSA)))
+            .paired();
+    found.put(ForeignRuntime.HIP, cards.hip());
+    found.put(ForeignRuntime.HSA, cards.hsa());
   }
 
   /** Returns the backends that {@code gamboa.runtimes} allows. */

@@ -117,7 +117,8 @@ public final class CoreStream implements DeviceStream {
   }
 
   boolean reaches(CoreBuffer buffer) {
-    return buffer.context == context || context.backend.reaches(buffer.context.backend);
+    return buffer.context == context
+        || (queue.copiesAcrossContexts() && context.backend.reaches(buffer.context.backend));
   }
 
   @Override

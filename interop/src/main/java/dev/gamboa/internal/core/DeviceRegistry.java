@@ -1,5 +1,7 @@
 package dev.gamboa.internal.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceType;
@@ -11,8 +13,13 @@ import dev.gamboa.internal.backend.BackendDevice;
 import dev.gamboa.internal.backend.Discovery;
 import dev.gamboa.internal.backend.host.HostDevice;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +31,9 @@ public final class DeviceRegistry {
   // Not a holder class: a bad setting has to give the same clear exception at every call.
   private static volatile @Nullable DeviceRegistry instance;
 
-  private record Search(ForeignRuntime runtime, @Nullable Backend backend, Discovery found) {}
-
   private final OffloadPolicy policy = OffloadPolicy.fromSettings();
-  private final List<Search> searches = new ArrayList<>();
+  private final Map<ForeignRuntime, Backend> backends = new EnumMap<>(ForeignRuntime.class);
+  private final Map<ForeignRuntime, Discovery> discoveries = new LinkedHashMap<>();
   private final List<CoreDevice> devices = new ArrayList<>();
   private final List<Device> listed;
   private final CoreDevice host;
@@ -36,14 +42,17 @@ public final class DeviceRegistry {
   private DeviceRegistry() {
     List<ForeignRuntime> enabled = Backends.enabled();
     for (ForeignRuntime runtime : Backends.ALL) {
-      searches.add(search(runtime, enabled.contains(runtime)));
+      discoveries.put(runtime, search(runtime, enabled.contains(runtime)));
+    }
+    Backends.pairCards(discoveries);
+    Set<BackendDevice> hardware = new LinkedHashSet<>();
+    for (Discovery found : discoveries.values()) {
+      hardware.addAll(found.devices());
     }
     for (DeviceType type : List.of(DeviceType.GPU, DeviceType.ACCELERATOR, DeviceType.CPU)) {
-      for (Search search : searches) {
-        for (BackendDevice device : search.found.devices()) {
-          if (device.facts().type() == type) {
-            devices.add(new CoreDevice(devices.size(), device));
-          }
+      for (BackendDevice device : hardware) {
+        if (device.facts().type() == type) {
+          devices.add(new CoreDevice(devices.size(), device));
         }
       }
     }
@@ -51,16 +60,17 @@ public final class DeviceRegistry {
     host = new CoreDevice(devices.size(), new HostDevice());
   }
 
-  private Search search(ForeignRuntime runtime, boolean enabled) {
+  private Discovery search(ForeignRuntime runtime, boolean enabled) {
     if (policy.disabled() || !enabled) {
       String setting = enabled ? "OMP_TARGET_OFFLOAD=disabled" : "gamboa.runtimes";
-      return new Search(runtime, null, Discovery.failed("Turned off by " + setting));
+      return Discovery.failed("Turned off by " + setting);
     }
     Backend backend = Backends.create(runtime);
+    backends.put(runtime, backend);
     try {
-      return new Search(runtime, backend, backend.discover());
+      return backend.discover();
     } catch (DeviceException e) {
-      return new Search(runtime, backend, Discovery.failed(String.valueOf(e.getMessage())));
+      return Discovery.failed(String.valueOf(e.getMessage()));
     }
   }
 
@@ -131,14 +141,15 @@ public final class DeviceRegistry {
   }
 
   public List<RuntimeReport> diagnose() {
-    return searches.stream().map(this::report).toList();
+    return Backends.ALL.stream().map(this::report).toList();
   }
 
-  private RuntimeReport report(Search search) {
-    Discovery found = search.found;
+  private RuntimeReport report(ForeignRuntime runtime) {
+    Backend backend = backends.get(runtime);
+    Discovery found = requireNonNull(discoveries.get(runtime));
     return new RuntimeFindings(
-        search.runtime,
-        search.backend == null ? List.of() : List.copyOf(search.backend.libraries()),
+        runtime,
+        backend == null ? List.of() : List.copyOf(backend.libraries()),
         List.copyOf(found.platforms()),
         List.copyOf(devices.stream().filter(d -> found.devices().contains(d.hardware())).toList()),
         Optional.of(found.problem()).filter(problem -> !problem.isEmpty()));

@@ -3,6 +3,7 @@
 #pragma clang force_cuda_host_device begin
 #endif
 
+#undef __local
 #define __kernel extern "C" __global__
 #define __global
 #define __private

@@ -11,6 +11,7 @@ import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.GrowingScratch;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.cudalike.Driver;
@@ -228,7 +229,8 @@ final class CudaDriver extends Driver {
   }
 
   @Override
-  protected void launch(BackendKernel kernel, KernelCall call, MemorySegment stream) {
+  protected void launch(
+      BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch) {
     CudaProgram.Function function = (CudaProgram.Function) kernel;
     function.allowSharedMemory(call.sharedMemoryBytes());
     check(

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.GrowingScratch;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
@@ -90,7 +91,9 @@ public abstract class Driver {
 
   protected abstract void fill(long target, byte value, long bytes, MemorySegment stream);
 
-  protected abstract void launch(BackendKernel kernel, KernelCall call, MemorySegment stream);
+  /** Queues a kernel. The scratch memory is the stream's, for a driver that packs arguments. */
+  protected abstract void launch(
+      BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch);
 
   /** Returns whether the driver has the graph calls below. */
   protected abstract boolean hasGraphs();

@@ -53,7 +53,7 @@ public abstract class DriverContext implements BackendContext {
   }
 
   @Override
-  public final BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
+  public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
     return new DriverStream(driver, stream, false, false);
   }
 
@@ -90,7 +90,7 @@ public abstract class DriverContext implements BackendContext {
   }
 
   @Override
-  public final BackendMemory register(MemorySegment segment) {
+  public BackendMemory register(MemorySegment segment) {
     return driver.call(
         cell -> {
           driver.register(segment);

@@ -5,6 +5,7 @@ import dev.gamboa.internal.backend.BackendEvent;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendMemory;
 import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.GrowingScratch;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
@@ -17,6 +18,7 @@ final class DriverStream implements BackendStream {
   private final boolean owned;
   private final boolean timing;
   private final MemorySegment cell = Scratch.newCell();
+  private final GrowingScratch launchScratch = new GrowingScratch();
 
   DriverStream(Driver driver, MemorySegment handle, boolean owned, boolean timing) {
     this.driver = driver;
@@ -81,7 +83,7 @@ final class DriverStream implements BackendStream {
   public void launch(BackendKernel kernel, KernelCall call) {
     int token = driver.enter(cell);
     try {
-      driver.launch(kernel, call, handle);
+      driver.launch(kernel, call, handle, launchScratch);
     } finally {
       driver.leave(token, cell);
     }

@@ -1,0 +1,24 @@
+package dev.gamboa.internal.backend.amd;
+
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Source;
+import dev.gamboa.internal.backend.LibraryFacts;
+import java.util.List;
+
+/** Turns source into a code object. It lets HSA use HIP's compiler without depending on HIP. */
+public interface AmdCompiler {
+  /**
+   * Compiles for a device.
+   *
+   * @param runtime the one to name in exceptions
+   */
+  byte[] compile(
+      ForeignRuntime runtime,
+      TargetId device,
+      Source.Language language,
+      String text,
+      List<String> options);
+
+  /** Loads the compiler's library if there is one, and tells how that went. */
+  LibraryFacts library();
+}

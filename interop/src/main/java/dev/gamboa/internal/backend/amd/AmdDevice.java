@@ -1,0 +1,18 @@
+package dev.gamboa.internal.backend.amd;
+
+import dev.gamboa.device.Vendor;
+import dev.gamboa.internal.backend.BackendDevice;
+
+/** An AMD GPU as one of the two runtimes lists it. */
+public interface AmdDevice extends BackendDevice {
+  /** Returns the address in lower case, as in {@code 0000:c1:00.0}. */
+  String pciAddress();
+
+  /** Returns the 16 hexadecimal digits of the UUID; anything else means that it has none. */
+  String uuid();
+
+  @Override
+  default Vendor vendor() {
+    return Vendor.AMD;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.gamboa.internal.backend.amd;
+
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Source;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendGraph;
+import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.BackendStream;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A card in both runtimes. HIP is built on ROCr, so the memory that it allocates is the agent's
+ * too, at the same addresses; only streams and loaded code are each runtime's own.
+ */
+record PairedContext(BackendContext hip, BackendContext hsa) implements BackendContext {
+  private BackendContext of(@Nullable ForeignRuntime runtime) {
+    return runtime == ForeignRuntime.HSA ? hsa : hip;
+  }
+
+  @Override
+  public Traits traits() {
+    return hip.traits();
+  }
+
+  @Override
+  public MemorySegment deviceHandle(ForeignRuntime runtime) {
+    return of(runtime).deviceHandle(runtime);
+  }
+
+  @Override
+  public MemorySegment contextHandle() {
+    return hip.contextHandle();
+  }
+
+  @Override
+  public boolean reaches(BackendContext other) {
+    return hip.reaches(other instanceof PairedContext pair ? pair.hip : other);
+  }
+
+  @Override
+  public BackendStream newStream(@Nullable ForeignRuntime runtime, boolean timing) {
+    return of(runtime).newStream(runtime, timing);
+  }
+
+  @Override
+  public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
+    return of(runtime).adoptStream(runtime, stream);
+  }
+
+  @Override
+  public BackendMemory allocate(long byteSize) {
+    return hip.allocate(byteSize);
+  }
+
+  @Override
+  public BackendMemory allocateShared(long byteSize) {
+    return hip.allocateShared(byteSize);
+  }
+
+  @Override
+  public BackendMemory allocateManaged(long byteSize) {
+    return hip.allocateManaged(byteSize);
+  }
+
+  @Override
+  public BackendMemory allocateStaging(long byteSize) {
+    return hip.allocateStaging(byteSize);
+  }
+
+  @Override
+  public BackendMemory register(MemorySegment segment) {
+    return hip.register(segment);
+  }
+
+  @Override
+  public BackendMemory borrow(MemorySegment handle, long byteSize) {
+    return hip.borrow(handle, byteSize);
+  }
+
+  @Override
+  public BackendProgram compile(Source.Language language, String text, List<String> options) {
+    return new PairedProgram(hip.compile(language, text, options), hsa);
+  }
+
+  @Override
+  public BackendProgram load(byte[] binary) {
+    return new PairedProgram(hip.load(binary), hsa);
+  }
+
+  @Override
+  public @Nullable BackendGraph buildGraph(Consumer<BackendStream> operations) {
+    return hip.buildGraph(operations);
+  }
+
+  @Override
+  public void synchronize() {
+    hip.synchronize();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.gamboa.internal.backend.amd;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.KernelFacts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Code that HIP has loaded, and that HSA loads too once a kernel is launched on an HSA queue. */
+final class PairedProgram implements BackendProgram {
+  private final BackendProgram hip;
+  private final BackendContext hsaContext;
+
+  /** Guarded by this, since launches on different streams can be the first. */
+  private @Nullable BackendProgram hsa;
+
+  private final class Kernel implements BackendKernel {
+    private final String name;
+    private final BackendKernel inHip;
+    private volatile @Nullable BackendKernel inHsa;
+
+    Kernel(String name, BackendKernel inHip) {
+      this.name = name;
+      this.inHip = inHip;
+    }
+
+    @Override
+    public KernelFacts facts() {
+      return inHip.facts();
+    }
+
+    @Override
+    public BackendKernel in(ForeignRuntime runtime) {
+      if (runtime != ForeignRuntime.HSA) {
+        return inHip;
+      }
+      BackendKernel kernel = inHsa;
+      if (kernel == null) {
+        kernel = findInHsa(name);
+        inHsa = kernel;
+      }
+      return kernel;
+    }
+  }
+
+  PairedProgram(BackendProgram hip, BackendContext hsaContext) {
+    this.hip = hip;
+    this.hsaContext = hsaContext;
+  }
+
+  private synchronized BackendKernel findInHsa(String name) {
+    if (hsa == null) {
+      hsa = hsaContext.load(hip.binary());
+    }
+    return requireNonNull(hsa.kernel(name), name);
+  }
+
+  @Override
+  public @Nullable BackendKernel kernel(String name) {
+    BackendKernel kernel = hip.kernel(name);
+    return kernel == null ? null : new Kernel(name, kernel);
+  }
+
+  @Override
+  public List<String> kernelNames() {
+    return hip.kernelNames();
+  }
+
+  @Override
+  public byte[] binary() {
+    return hip.binary();
+  }
+
+  @Override
+  public synchronized void release() {
+    if (hsa != null) {
+      hsa.release();
+      hsa = null;
+    }
+    hip.release();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.gamboa.internal.backend.hip;
+
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Source;
+import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.amd.CodeObject;
+import dev.gamboa.internal.backend.amd.ReadOnlyCopy;
+import dev.gamboa.internal.backend.cudalike.DriverContext;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** The one context of a HIP device. */
+final class HipContext extends DriverContext {
+  private final HipDevice device;
+  private final HipDriver driver;
+  private final MemorySegment handle;
+
+  HipContext(HipDevice device, HipDriver driver, MemorySegment handle) {
+    super(driver, device.facts());
+    this.device = device;
+    this.driver = driver;
+    this.handle = handle;
+  }
+
+  @Override
+  public MemorySegment deviceHandle(ForeignRuntime runtime) {
+    return MemorySegment.ofAddress(device.id);
+  }
+
+  @Override
+  public MemorySegment contextHandle() {
+    return handle;
+  }
+
+  /** Up to HIP 6.2, {@code hipStreamLegacy} is taken for a pointer; NULL is the same stream. */
+  @Override
+  public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
+    boolean legacy = stream.address() == HipDevice.STREAM_LEGACY;
+    return super.adoptStream(runtime, legacy ? MemorySegment.NULL : stream);
+  }
+
+  @Override
+  public BackendMemory register(MemorySegment segment) {
+    return ReadOnlyCopy.unlessRegistered(this, segment, () -> super.register(segment));
+  }
+
+  @Override
+  public BackendProgram compile(Source.Language language, String text, List<String> options) {
+    return load(
+        device.compiler.compile(ForeignRuntime.HIP, device.target, language, text, options));
+  }
+
+  @Override
+  public BackendProgram load(byte[] binary) {
+    return HipProgram.load(
+        device, driver, CodeObject.read(ForeignRuntime.HIP, binary, device.target));
+  }
+}

@@ -1,0 +1,246 @@
+package dev.gamboa.internal.backend.hip;
+
+import static dev.gamboa.internal.backend.hip.HipStatus.check;
+import static dev.gamboa.internal.backend.hip.HipStatus.checkRelease;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.hip.Hip;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.GrowingScratch;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.cudalike.Driver;
+import java.lang.foreign.MemorySegment;
+
+/** The HIP spelling of the calls that it shares with CUDA. */
+final class HipDriver extends Driver {
+  private final HipDevice device;
+
+  HipDriver(HipDevice device) {
+    this.device = device;
+  }
+
+  /** A thread has a current device where CUDA has a stack of contexts; the token is the old one. */
+  @Override
+  protected int enter(MemorySegment cell) {
+    check(Hip.hipGetDevice(cell), "hipGetDevice");
+    int previous = cell.get(JAVA_INT, 0);
+    if (previous != device.id) {
+      check(Hip.hipSetDevice(device.id), "hipSetDevice");
+    }
+    return previous;
+  }
+
+  @Override
+  protected void leave(int token, MemorySegment cell) {
+    if (token != device.id && Hip.hipSetDevice(token) != 0) {
+      var _ = Hip.hipSetDevice(token);
+    }
+  }
+
+  @Override
+  protected boolean exchangeCaptureMode(MemorySegment cell) {
+    return Hip.hipThreadExchangeStreamCaptureMode(cell) == 0;
+  }
+
+  @Override
+  protected boolean isSameRuntime(Driver other) {
+    return other instanceof HipDriver;
+  }
+
+  @Override
+  protected MemorySegment createStream(MemorySegment cell) {
+    check(
+        Hip.hipStreamCreateWithFlags(cell, Hip.hipStreamNonBlocking()), "hipStreamCreateWithFlags");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected void destroyStream(MemorySegment stream) {
+    checkRelease(Hip.hipStreamDestroy(stream), "hipStreamDestroy");
+  }
+
+  @Override
+  protected void synchronizeStream(MemorySegment stream) {
+    check(Hip.hipStreamSynchronize(stream), "hipStreamSynchronize");
+  }
+
+  @Override
+  protected void synchronizeContext() {
+    check(Hip.hipDeviceSynchronize(), "hipDeviceSynchronize");
+  }
+
+  @Override
+  protected boolean isCapturing(MemorySegment stream, MemorySegment cell) {
+    check(Hip.hipStreamIsCapturing(stream, cell), "hipStreamIsCapturing");
+    return cell.get(JAVA_INT, 0) != Hip.hipStreamCaptureStatusNone();
+  }
+
+  @Override
+  protected MemorySegment createEvent(boolean timing, MemorySegment cell) {
+    int flags = timing ? Hip.hipEventDefault() : Hip.hipEventDisableTiming();
+    check(Hip.hipEventCreateWithFlags(cell, flags), "hipEventCreateWithFlags");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected void destroyEvent(MemorySegment event) {
+    checkRelease(Hip.hipEventDestroy(event), "hipEventDestroy");
+  }
+
+  @Override
+  protected void recordEvent(MemorySegment event, MemorySegment stream) {
+    check(Hip.hipEventRecord(event, stream), "hipEventRecord");
+  }
+
+  @Override
+  protected void waitForEvent(MemorySegment stream, MemorySegment event) {
+    check(Hip.hipStreamWaitEvent(stream, event, 0), "hipStreamWaitEvent");
+  }
+
+  @Override
+  protected boolean queryEvent(MemorySegment event) {
+    int status = Hip.hipEventQuery(event);
+    if (status != Hip.hipErrorNotReady()) {
+      check(status, "hipEventQuery");
+    }
+    return status == 0;
+  }
+
+  @Override
+  protected void synchronizeEvent(MemorySegment event) {
+    check(Hip.hipEventSynchronize(event), "hipEventSynchronize");
+  }
+
+  @Override
+  protected float elapsedMillis(MemorySegment start, MemorySegment end, MemorySegment cell) {
+    check(Hip.hipEventElapsedTime(cell, start, end), "hipEventElapsedTime");
+    return cell.get(JAVA_FLOAT, 0);
+  }
+
+  @Override
+  protected long allocate(long bytes, MemorySegment cell) {
+    check(Hip.hipMalloc(cell, bytes), "hipMalloc");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected long allocateManaged(long bytes, MemorySegment cell) {
+    if (device.attribute(Hip.hipDeviceAttributeManagedMemory()) == 0) {
+      throw new UnavailableException(
+          ForeignRuntime.HIP,
+          device.facts().name() + " has no managed memory here; use allocateShared");
+    }
+    check(Hip.hipMallocManaged(cell, bytes, Hip.hipMemAttachGlobal()), "hipMallocManaged");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected void free(long address) {
+    checkRelease(Hip.hipFree(MemorySegment.ofAddress(address)), "hipFree");
+  }
+
+  @Override
+  protected long allocatePinned(long bytes, MemorySegment cell) {
+    int flags = Hip.hipHostMallocPortable() | Hip.hipHostMallocMapped();
+    check(Hip.hipHostMalloc(cell, bytes, flags | Hip.hipHostMallocCoherent()), "hipHostMalloc");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected void freePinned(long address) {
+    checkRelease(Hip.hipHostFree(MemorySegment.ofAddress(address)), "hipHostFree");
+  }
+
+  @Override
+  protected void register(MemorySegment segment) {
+    int flags = Hip.hipHostRegisterPortable() | Hip.hipHostRegisterMapped();
+    if (segment.isReadOnly() && device.version.hasReadOnlyFlag()) {
+      flags |= Hip.hipHostRegisterReadOnly();
+    }
+    check(Hip.hipHostRegister(segment, segment.byteSize(), flags), "hipHostRegister");
+  }
+
+  @Override
+  protected void unregister(long address) {
+    checkRelease(Hip.hipHostUnregister(MemorySegment.ofAddress(address)), "hipHostUnregister");
+  }
+
+  @Override
+  protected long deviceAddressOf(long hostAddress, MemorySegment cell) {
+    check(
+        Hip.hipHostGetDevicePointer(cell, MemorySegment.ofAddress(hostAddress), 0),
+        "hipHostGetDevicePointer");
+    return cell.get(JAVA_LONG, 0);
+  }
+
+  @Override
+  protected void copy(long target, long source, long bytes, MemorySegment stream) {
+    HipTransfers.copy(target, source, bytes, stream);
+  }
+
+  @Override
+  protected void fill(long target, byte value, long bytes, MemorySegment stream) {
+    HipTransfers.fill(target, value, bytes, stream);
+  }
+
+  @Override
+  protected void launch(
+      BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch) {
+    HipProgram.Function function = (HipProgram.Function) kernel.in(ForeignRuntime.HIP);
+    check(
+        Hip.hipModuleLaunchKernel(
+            function.handle(),
+            (int) call.groupCount(0),
+            (int) call.groupCount(1),
+            (int) call.groupCount(2),
+            call.groupExtent(0),
+            call.groupExtent(1),
+            call.groupExtent(2),
+            call.sharedMemoryBytes(),
+            stream,
+            MemorySegment.NULL,
+            function.pack(call, scratch)),
+        "hipModuleLaunchKernel");
+  }
+
+  @Override
+  protected boolean hasGraphs() {
+    return device.version.hasGraphs();
+  }
+
+  @Override
+  protected void beginCapture(MemorySegment stream) {
+    check(Hip.hipStreamBeginCapture(stream, CAPTURE_MODE_RELAXED), "hipStreamBeginCapture");
+  }
+
+  @Override
+  protected MemorySegment endCapture(MemorySegment stream, MemorySegment cell) {
+    check(Hip.hipStreamEndCapture(stream, cell), "hipStreamEndCapture");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected MemorySegment instantiateGraph(MemorySegment graph, MemorySegment cell) {
+    check(Hip.hipGraphInstantiateWithFlags(cell, graph, 0), "hipGraphInstantiateWithFlags");
+    return handleIn(cell);
+  }
+
+  @Override
+  protected void destroyGraph(MemorySegment graph) {
+    checkRelease(Hip.hipGraphDestroy(graph), "hipGraphDestroy");
+  }
+
+  @Override
+  protected void launchGraph(MemorySegment executable, MemorySegment stream) {
+    check(Hip.hipGraphLaunch(executable, stream), "hipGraphLaunch");
+  }
+
+  @Override
+  protected void destroyExecutable(MemorySegment executable) {
+    checkRelease(Hip.hipGraphExecDestroy(executable), "hipGraphExecDestroy");
+  }
+}

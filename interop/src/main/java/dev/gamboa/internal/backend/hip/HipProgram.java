@@ -1,0 +1,125 @@
+package dev.gamboa.internal.backend.hip;
+
+import static dev.gamboa.internal.backend.hip.HipStatus.check;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.hip.Hip;
+import dev.gamboa.device.BuildException;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.GrowingScratch;
+import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.KernelFacts;
+import dev.gamboa.internal.backend.amd.CodeObject;
+import dev.gamboa.internal.backend.amd.KernelMetadata;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A HIP module.
+ *
+ * @param image the bytes that it was loaded from, which HIP keeps pointing into
+ */
+record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, MemorySegment image)
+    implements BackendProgram {
+
+  /** A {@code hipFunction_t}. */
+  record Function(MemorySegment handle, KernelMetadata metadata) implements BackendKernel {
+    // The list of HIP_LAUNCH_PARAM_ markers, whose order is fixed and whose end is not CUDA's 0.
+    private static final long BUFFER_POINTER = 1;
+    private static final long BUFFER_SIZE = 2;
+    private static final long END = 3;
+    private static final long SIZE_AT = 5 * Long.BYTES;
+    private static final long ARGUMENTS_AT = 64;
+
+    @Override
+    public KernelFacts facts() {
+      return metadata.facts();
+    }
+
+    /** Returns a launch's {@code extra}: HIP's headers call {@code kernelParams} unimplemented. */
+    MemorySegment pack(KernelCall call, GrowingScratch scratch) {
+      int bytes = metadata.explicitBytes();
+      if (bytes == 0) {
+        return MemorySegment.NULL;
+      }
+      MemorySegment extra = scratch.atLeast(ARGUMENTS_AT + bytes);
+      extra.setAtIndex(JAVA_LONG, 0, BUFFER_POINTER);
+      extra.setAtIndex(JAVA_LONG, 1, extra.address() + ARGUMENTS_AT);
+      extra.setAtIndex(JAVA_LONG, 2, BUFFER_SIZE);
+      extra.setAtIndex(JAVA_LONG, 3, extra.address() + SIZE_AT);
+      extra.setAtIndex(JAVA_LONG, 4, END);
+      extra.set(JAVA_LONG, SIZE_AT, bytes);
+      metadata.writeExplicit(call, extra, ARGUMENTS_AT);
+      return extra;
+    }
+  }
+
+  static HipProgram load(HipDevice device, HipDriver driver, CodeObject code) {
+    MemorySegment image = code.copyTo(Arena.ofAuto());
+    MemorySegment module =
+        driver.call(
+            cell -> {
+              checkLoad(device, Hip.hipModuleLoadData(cell, image));
+              return cell.get(ADDRESS, 0);
+            });
+    return new HipProgram(driver, module, code, image);
+  }
+
+  private static void checkLoad(HipDevice device, int status) {
+    boolean badCode =
+        status == Hip.hipErrorInvalidImage()
+            || status == Hip.hipErrorNoBinaryForGpu()
+            || status == Hip.hipErrorInvalidKernelFile()
+            || status == Hip.hipErrorInvalidSource()
+            || status == Hip.hipErrorSharedObjectSymbolNotFound()
+            || status == Hip.hipErrorSharedObjectInitFailed();
+    if (badCode) {
+      throw new BuildException(
+          ForeignRuntime.HIP,
+          "hipModuleLoadData",
+          status,
+          HipStatus.name(status),
+          "The device is %s under HIP %s. Code from a newer ROCm can need a newer runtime."
+              .formatted(device.target, device.version));
+    }
+    check(status, "hipModuleLoadData");
+  }
+
+  @Override
+  public @Nullable BackendKernel kernel(String name) {
+    KernelMetadata metadata = code.kernels().get(name);
+    if (metadata == null) {
+      return null;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment text = arena.allocateFrom(name);
+      return driver.call(
+          cell -> {
+            check(Hip.hipModuleGetFunction(cell, module, text), "hipModuleGetFunction");
+            return new Function(cell.get(ADDRESS, 0), metadata);
+          });
+    }
+  }
+
+  @Override
+  public List<String> kernelNames() {
+    return code.kernelNames();
+  }
+
+  @Override
+  public byte[] binary() {
+    return code.bytes().clone();
+  }
+
+  @Override
+  public void release() {
+    driver.run(() -> HipStatus.checkRelease(Hip.hipModuleUnload(module), "hipModuleUnload"));
+    Reference.reachabilityFence(image);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.gamboa.internal.backend.hip;
+
+import static dev.gamboa.internal.backend.hip.HipStatus.check;
+
+import dev.gamboa.bindings.hip.Hip;
+import dev.gamboa.internal.backend.amd.Downcalls;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Copies and fills, linked to take bare addresses so that queueing one allocates nothing. */
+final class HipTransfers {
+  private static final MethodHandle COPY =
+      Downcalls.withAddresses(Hip.hipMemcpyAsync$address(), Hip.hipMemcpyAsync$descriptor(), 0, 1);
+  private static final MethodHandle FILL =
+      Downcalls.withAddresses(Hip.hipMemsetAsync$address(), Hip.hipMemsetAsync$descriptor(), 0);
+
+  private HipTransfers() {}
+
+  static void copy(long target, long source, long bytes, MemorySegment stream) {
+    int status;
+    try {
+      // With the default kind, HIP tells the direction and the devices from the addresses.
+      status = (int) COPY.invokeExact(target, source, bytes, Hip.hipMemcpyDefault(), stream);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+    check(status, "hipMemcpyAsync");
+  }
+
+  static void fill(long target, byte value, long bytes, MemorySegment stream) {
+    int status;
+    try {
+      status = (int) FILL.invokeExact(target, Byte.toUnsignedInt(value), bytes, stream);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+    check(status, "hipMemsetAsync");
+  }
+}

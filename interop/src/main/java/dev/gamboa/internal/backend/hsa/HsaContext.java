@@ -1,0 +1,134 @@
+package dev.gamboa.internal.backend.hsa;
+
+import static dev.gamboa.internal.backend.hsa.HsaStatus.check;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.hsa.Hsa;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Source;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.Segments;
+import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.backend.amd.CodeObject;
+import dev.gamboa.internal.backend.amd.ReadOnlyCopy;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An agent's memory, queues and code. HSA has no context of its own and no current device. */
+final class HsaContext implements BackendContext {
+  // The copy engines reach only memory that ROCr has allocated or locked.
+  private static final Traits TRAITS = new Traits(true, false, false, false);
+
+  private final HsaDevice device;
+  private final Signals signals;
+
+  /** OpenMP lends the address of the agent's handle, which has to outlast every borrower. */
+  private final MemorySegment agentPointer;
+
+  private record Memory(MemorySegment handle, MemorySegment host, Runnable free)
+      implements BackendMemory {
+    @Override
+    public boolean isZeroCopy() {
+      return host.address() != 0;
+    }
+
+    @Override
+    public void release() {
+      free.run();
+    }
+  }
+
+  HsaContext(HsaDevice device) {
+    this.device = device;
+    this.signals = new Signals(device.ticksPerSecond);
+    this.agentPointer = Arena.global().allocate(JAVA_LONG).copyFrom(device.agent.handle());
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
+
+  @Override
+  public MemorySegment deviceHandle(ForeignRuntime runtime) {
+    return MemorySegment.ofAddress(agentPointer.address());
+  }
+
+  @Override
+  public MemorySegment contextHandle() {
+    return MemorySegment.NULL;
+  }
+
+  @Override
+  public BackendStream newStream(@Nullable ForeignRuntime runtime, boolean timing) {
+    AqlQueue queue = AqlQueue.create(device.agent, signals, timing);
+    return Undo.onFailure(() -> new HsaStream(device, signals, queue), queue::release);
+  }
+
+  @Override
+  public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
+    return new HsaStream(device, signals, AqlQueue.adopt(stream, signals));
+  }
+
+  @Override
+  public BackendMemory allocate(long byteSize) {
+    long address = device.pools.device().allocate(byteSize);
+    return memory(address, MemorySegment.NULL, () -> Pools.free(address));
+  }
+
+  @Override
+  public BackendMemory allocateShared(long byteSize) {
+    BackendMemory memory = allocateStaging(byteSize);
+    Segments.fill(memory.host(), 0, byteSize, (byte) 0);
+    return memory;
+  }
+
+  @Override
+  public BackendMemory allocateStaging(long byteSize) {
+    long address = device.pools.host().allocate(byteSize);
+    return memory(address, Segments.at(address, byteSize), () -> Pools.free(address));
+  }
+
+  @Override
+  public BackendMemory register(MemorySegment segment) {
+    return ReadOnlyCopy.unlessRegistered(this, segment, () -> lock(segment));
+  }
+
+  /** Locks for every agent, so that registering a range on a second one takes nothing away. */
+  private BackendMemory lock(MemorySegment segment) {
+    long address =
+        Handles.query(
+            "hsa_amd_memory_lock",
+            cell ->
+                Hsa.hsa_amd_memory_lock(segment, segment.byteSize(), MemorySegment.NULL, 0, cell));
+    return memory(
+        address, segment, () -> check(Hsa.hsa_amd_memory_unlock(segment), "hsa_amd_memory_unlock"));
+  }
+
+  private Memory memory(long address, MemorySegment host, Runnable free) {
+    return new Memory(
+        MemorySegment.ofAddress(address), host, () -> signals.releaseUnlessLost(free));
+  }
+
+  @Override
+  public BackendMemory borrow(MemorySegment handle, long byteSize) {
+    return new Memory(handle, MemorySegment.NULL, () -> {});
+  }
+
+  @Override
+  public BackendProgram compile(Source.Language language, String text, List<String> options) {
+    return load(
+        device.compiler.compile(ForeignRuntime.HSA, device.target, language, text, options));
+  }
+
+  @Override
+  public BackendProgram load(byte[] binary) {
+    return HsaProgram.load(
+        device, signals, CodeObject.read(ForeignRuntime.HSA, binary, device.target));
+  }
+}

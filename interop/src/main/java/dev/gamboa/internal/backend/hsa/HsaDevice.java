@@ -1,0 +1,139 @@
+package dev.gamboa.internal.backend.hsa;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import dev.gamboa.bindings.hsa.Hsa;
+import dev.gamboa.device.DeviceType;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.DeviceFacts;
+import dev.gamboa.internal.backend.GridLimits;
+import dev.gamboa.internal.backend.PlatformFacts;
+import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.StreamOrigin;
+import dev.gamboa.internal.backend.amd.AmdCompiler;
+import dev.gamboa.internal.backend.amd.AmdDevice;
+import dev.gamboa.internal.backend.amd.TargetId;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** An AMD GPU as ROCr lists it. */
+final class HsaDevice implements AmdDevice {
+  final Agent agent;
+  final Pools pools;
+  final TargetId target;
+  final AmdCompiler compiler;
+
+  /** The rate of the clock that times packets and limits waits. */
+  final long ticksPerSecond;
+
+  private final String pciAddress;
+  private final String uuid;
+  private final DeviceFacts facts;
+
+  HsaDevice(
+      Agent agent, Pools pools, PlatformFacts platform, long ticksPerSecond, AmdCompiler compiler) {
+    this.agent = agent;
+    this.pools = pools;
+    this.ticksPerSecond = ticksPerSecond;
+    this.compiler = compiler;
+    this.target = agent.target();
+    this.uuid = StringUtils.substringAfter(agent.text(Hsa.HSA_AMD_AGENT_INFO_UUID()), "GPU-");
+    int place = agent.number(Hsa.HSA_AMD_AGENT_INFO_BDFID());
+    this.pciAddress =
+        "%04x:%02x:%02x.%x"
+            .formatted(
+                agent.number(Hsa.HSA_AMD_AGENT_INFO_DOMAIN()),
+                place >> 8 & 0xFF,
+                place >> 3 & 0x1F,
+                place & 7);
+    long memory = pools.device().size();
+    this.facts =
+        new DeviceFacts(
+            platform,
+            DeviceType.GPU,
+            StringUtils.defaultIfBlank(
+                agent.text(Hsa.HSA_AMD_AGENT_INFO_PRODUCT_NAME()), target.processor()),
+            platform.vendorName(),
+            platform.version(),
+            "",
+            "",
+            "",
+            target.toString(),
+            List.of(),
+            agent.number(Hsa.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT()),
+            agent.number(Hsa.HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY()),
+            memory,
+            Math.min(memory, pools.device().info(Hsa.HSA_AMD_MEMORY_POOL_INFO_ALLOC_MAX_SIZE())),
+            pools.groupBytes(),
+            0,
+            profile() == Hsa.HSA_PROFILE_FULL() || pools.device().equals(pools.host()),
+            gridLimits(),
+            1);
+  }
+
+  int profile() {
+    return agent.number(Hsa.HSA_AGENT_INFO_PROFILE());
+  }
+
+  /** The agent limits work-items along each axis, not groups; the smallest limit serves for all. */
+  private GridLimits gridLimits() {
+    MemorySegment group = agent.info(Hsa.HSA_AGENT_INFO_WORKGROUP_MAX_DIM());
+    MemorySegment grid = agent.info(Hsa.HSA_AGENT_INFO_GRID_MAX_DIM());
+    List<Integer> extents = new ArrayList<>();
+    List<Long> counts = new ArrayList<>();
+    for (int axis = 0; axis < 3; axis++) {
+      extents.add(Short.toUnsignedInt(group.getAtIndex(JAVA_SHORT, axis)));
+      counts.add(Integer.toUnsignedLong(grid.getAtIndex(JAVA_INT, axis)));
+    }
+    return new GridLimits(
+        agent.number(Hsa.HSA_AGENT_INFO_WORKGROUP_MAX_SIZE()),
+        List.copyOf(extents),
+        List.copyOf(counts),
+        Collections.max(counts));
+  }
+
+  @Override
+  public DeviceFacts facts() {
+    return facts;
+  }
+
+  @Override
+  public String pciAddress() {
+    return pciAddress;
+  }
+
+  @Override
+  public String uuid() {
+    return uuid;
+  }
+
+  @Override
+  public List<ForeignRuntime> runtimes() {
+    return List.of(ForeignRuntime.HSA);
+  }
+
+  @Override
+  public BackendContext openPrimary() {
+    return new HsaContext(this);
+  }
+
+  @Override
+  public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment queue) {
+    AqlQueue.checkAdoptable(queue);
+    return isOfAnotherAgent(queue) ? null : new StreamOrigin.Untold("An HSA queue");
+  }
+
+  /** Only a recent ROCr can tell, so this catches a mistake but cannot replace naming a device. */
+  private boolean isOfAnotherAgent(MemorySegment queue) {
+    MemorySegment cell = Scratch.ofThread();
+    return Hsa.library().hasSymbol("hsa_amd_queue_get_info")
+        && Hsa.hsa_amd_queue_get_info(queue, Hsa.HSA_AMD_QUEUE_INFO_AGENT(), cell) == 0
+        && Handles.valueOf(cell) != Handles.valueOf(agent.handle());
+  }
+}

@@ -1,0 +1,71 @@
+package dev.gamboa.internal.backend.hsa;
+
+import static dev.gamboa.internal.backend.hsa.HsaStatus.check;
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.bindings.hsa.Hsa;
+import dev.gamboa.bindings.hsa.hsa_amd_profiling_dispatch_time_t;
+import dev.gamboa.internal.backend.BackendEvent;
+import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.hsa.Signals.Signal;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The completion signal of a barrier packet. Each record brings another signal, since a packet of
+ * some other queue may have yet to see that the last one fell.
+ */
+final class HsaEvent implements BackendEvent {
+  private final HsaDevice device;
+  private final Signals signals;
+  private volatile @Nullable Signal signal;
+
+  HsaEvent(HsaDevice device, Signals signals) {
+    this.device = device;
+    this.signals = signals;
+  }
+
+  Signal signal() {
+    return requireNonNull(signal, "The event was never recorded");
+  }
+
+  /** Takes over the caller's hold on a signal, and drops the one from before. */
+  void replace(@Nullable Signal next) {
+    Signal previous = signal;
+    signal = next;
+    if (previous != null) {
+      signals.drop(previous);
+    }
+  }
+
+  @Override
+  public boolean isDone() {
+    return signals.hasFallen(signal(), 0);
+  }
+
+  @Override
+  public void await() {
+    signals.awaitFall(signal(), 0);
+  }
+
+  @Override
+  public long nanosSince(BackendEvent start) {
+    long ticks = endTicks() - ((HsaEvent) start).endTicks();
+    return Math.round(1e9 * ticks / device.ticksPerSecond);
+  }
+
+  private long endTicks() {
+    await();
+    MemorySegment times = Scratch.ofThread();
+    check(
+        Hsa.hsa_amd_profiling_get_dispatch_time(device.agent.handle(), signal().handle, times),
+        "hsa_amd_profiling_get_dispatch_time");
+    return hsa_amd_profiling_dispatch_time_t.end(times);
+  }
+
+  @Override
+  public void release() {
+    replace(null);
+    signals.trim();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.gamboa.internal.backend.hsa;
+
+import dev.gamboa.internal.backend.hsa.Signals.Signal;
+
+/**
+ * How far a stream's own packets have come, and the signals that they still use. The packets run in
+ * order and each takes one from the same signal, so a launch needs no signal of its own; a packet's
+ * ticket is its number in that order. The stream guards all but {@link #await}.
+ */
+final class Progress {
+  /** Far enough from 0, below which a value means failure, for centuries of packets. */
+  private static final long START = 1L << 62;
+
+  /** A copy holds two signals, and waits for room beyond this. */
+  private static final int MAX_HELD = 1024;
+
+  private final Signals signals;
+  private final Signal countdown;
+  private long issued;
+
+  // A ring of signals, each to be dropped once it has fallen and its ticket has completed.
+  private final Signal[] held = new Signal[MAX_HELD];
+  private final long[] heldUntil = new long[MAX_HELD];
+  private int oldest;
+  private int heldCount;
+
+  Progress(Signals signals) {
+    this.signals = signals;
+    this.countdown = signals.take(START);
+  }
+
+  /** Returns the completion signal of a counted packet. */
+  long signal() {
+    return countdown.id;
+  }
+
+  /** Notes that a counted packet has been published, and returns its ticket. */
+  long count() {
+    return ++issued;
+  }
+
+  private boolean hasCompleted(long ticket) {
+    return signals.hasFallen(countdown, START - ticket);
+  }
+
+  void await(long ticket) {
+    signals.awaitFall(countdown, START - ticket);
+  }
+
+  /** Waits under the stream's lock, where a blocked virtual thread should not keep its carrier. */
+  void pauseUntil(long ticket) {
+    while (!hasCompleted(ticket)) {
+      AqlQueue.pause();
+    }
+  }
+
+  /** Makes sure that {@link #hold} can take this many signals. */
+  void makeRoom(int count) {
+    dropFinished();
+    while (heldCount + count > MAX_HELD) {
+      AqlQueue.pause();
+      dropFinished();
+    }
+  }
+
+  /**
+   * Takes over the caller's hold on a signal, until the packets published so far are done with it.
+   */
+  void hold(Signal signal) {
+    int slot = (oldest + heldCount++) % MAX_HELD;
+    held[slot] = signal;
+    heldUntil[slot] = issued;
+  }
+
+  private void dropFinished() {
+    while (heldCount > 0 && hasCompleted(heldUntil[oldest]) && signals.hasFallen(held[oldest], 0)) {
+      dropOldest();
+    }
+  }
+
+  private void dropOldest() {
+    signals.drop(held[oldest]);
+    oldest = (oldest + 1) % MAX_HELD;
+    heldCount--;
+  }
+
+  /** Waits for every packet, counted or not. */
+  void drain() {
+    await(issued);
+    while (heldCount > 0) {
+      signals.awaitFall(held[oldest], 0);
+      dropOldest();
+    }
+  }
+
+  /** Gives the countdown back, once, after {@link #drain}. */
+  void release() {
+    signals.drop(countdown);
+  }
+}
