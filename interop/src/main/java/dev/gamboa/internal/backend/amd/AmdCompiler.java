@@ -2,6 +2,7 @@ package dev.gamboa.internal.backend.amd;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
+import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.LibraryFacts;
 import java.util.List;
 
@@ -18,6 +19,9 @@ public interface AmdCompiler {
       Source.Language language,
       String text,
       List<String> options);
+
+  /** Does what {@link BackendContext#compilerIdentity} describes. */
+  String identity();
 
   /** Loads the compiler's library if there is one, and tells how that went. */
   LibraryFacts library();

@@ -87,6 +87,11 @@ record PairedContext(BackendContext hip, BackendContext hsa) implements BackendC
   }
 
   @Override
+  public String compilerIdentity() {
+    return hip.compilerIdentity();
+  }
+
+  @Override
   public BackendProgram load(byte[] binary) {
     return new PairedProgram(hip.load(binary), hsa);
   }

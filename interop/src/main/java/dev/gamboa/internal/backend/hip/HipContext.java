@@ -53,6 +53,11 @@ final class HipContext extends DriverContext {
   }
 
   @Override
+  public String compilerIdentity() {
+    return device.compiler.identity();
+  }
+
+  @Override
   public BackendProgram load(byte[] binary) {
     return HipProgram.load(
         device, driver, CodeObject.read(ForeignRuntime.HIP, binary, device.target));

@@ -12,6 +12,7 @@ import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.GrowingScratch;
 import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.cudalike.Driver;
 import java.lang.foreign.MemorySegment;
 
@@ -180,6 +181,12 @@ final class HipDriver extends Driver {
   @Override
   protected void copy(long target, long source, long bytes, MemorySegment stream) {
     HipTransfers.copy(target, source, bytes, stream);
+  }
+
+  @Override
+  protected boolean copyRows(
+      Rows source, Rows target, long width, long rows, MemorySegment stream) {
+    return HipTransfers.copyRows(source, target, width, rows, stream);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.gamboa.internal.backend.hip;
 import static dev.gamboa.internal.backend.hip.HipStatus.check;
 
 import dev.gamboa.bindings.hip.Hip;
+import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.amd.Downcalls;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -12,6 +13,9 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 final class HipTransfers {
   private static final MethodHandle COPY =
       Downcalls.withAddresses(Hip.hipMemcpyAsync$address(), Hip.hipMemcpyAsync$descriptor(), 0, 1);
+  private static final MethodHandle COPY_ROWS =
+      Downcalls.withAddresses(
+          Hip.hipMemcpy2DAsync$address(), Hip.hipMemcpy2DAsync$descriptor(), 0, 2);
   private static final MethodHandle FILL =
       Downcalls.withAddresses(Hip.hipMemsetAsync$address(), Hip.hipMemsetAsync$descriptor(), 0);
 
@@ -26,6 +30,30 @@ final class HipTransfers {
       throw ExceptionUtils.asRuntimeException(e);
     }
     check(status, "hipMemcpyAsync");
+  }
+
+  /** Returns false, having queued nothing, for a pitch that HIP refuses. */
+  static boolean copyRows(Rows source, Rows target, long width, long rows, MemorySegment stream) {
+    int status;
+    try {
+      status =
+          (int)
+              COPY_ROWS.invokeExact(
+                  target.address(),
+                  target.pitch(),
+                  source.address(),
+                  source.pitch(),
+                  width,
+                  rows,
+                  Hip.hipMemcpyDefault(),
+                  stream);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+    if (status != Hip.hipErrorInvalidPitchValue()) {
+      check(status, "hipMemcpy2DAsync");
+    }
+    return status == 0;
   }
 
   static void fill(long target, byte value, long bytes, MemorySegment stream) {

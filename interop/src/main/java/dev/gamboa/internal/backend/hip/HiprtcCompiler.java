@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.hiprtc.Hiprtc;
+import dev.gamboa.bindings.loader.NativeLibrary;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.ForeignRuntime;
@@ -26,13 +27,20 @@ public final class HiprtcCompiler implements AmdCompiler {
   /** Every hiprtc since 5.0 has these. */
   private static final String REQUIRED =
       """
-      hiprtcVersion hiprtcGetErrorString hiprtcCreateProgram hiprtcCompileProgram
+      hiprtcGetErrorString hiprtcCreateProgram hiprtcCompileProgram
       hiprtcDestroyProgram hiprtcGetProgramLogSize hiprtcGetProgramLog hiprtcGetCodeSize hiprtcGetCode
       """;
 
   @Override
   public LibraryFacts library() {
     return Libraries.facts(Hiprtc.library());
+  }
+
+  /** The file has to tell: {@code hiprtcVersion} gives 9.0 in every release. */
+  @Override
+  public String identity() {
+    NativeLibrary library = Hiprtc.library();
+    return library.isAvailable() ? "hiprtc " + Libraries.fingerprint(library) : "";
   }
 
   @Override

@@ -127,6 +127,11 @@ final class HsaContext implements BackendContext {
   }
 
   @Override
+  public String compilerIdentity() {
+    return device.compiler.identity();
+  }
+
+  @Override
   public BackendProgram load(byte[] binary) {
     return HsaProgram.load(
         device, signals, CodeObject.read(ForeignRuntime.HSA, binary, device.target));
