@@ -67,9 +67,11 @@
             <id>default-test</id>
             <configuration>
               <systemPropertyVariables>
-                <gamboa.test.expect>cuda,opencl</gamboa.test.expect>
+                <gamboa.test.expect>cuda,hip,opencl</gamboa.test.expect>
                 <gamboa.cuda.library>${drivers}/cuda/libcuda.so.1</gamboa.cuda.library>
                 <gamboa.nvrtc.library>${drivers}/cuda/libnvrtc.so.13</gamboa.nvrtc.library>
+                <gamboa.hip.library>${drivers}/hip/libamdhip64.so.6</gamboa.hip.library>
+                <gamboa.hiprtc.library>${drivers}/hip/libhiprtc.so.6</gamboa.hiprtc.library>
               </systemPropertyVariables>
             </configuration>
           </execution>

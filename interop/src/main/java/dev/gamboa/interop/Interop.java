@@ -55,7 +55,8 @@ public interface Interop extends AutoCloseable {
    * <p><b>Trusts the caller</b> that the handle is a live stream of that runtime and stays so until
    * the result is closed.
    *
-   * @throws IllegalArgumentException for a default stream, which does not tell its device, or an
+   * @throws IllegalArgumentException for a default stream or an HSA queue, which does not tell its
+   *     device; for a HIP stream where both NVIDIA and AMD devices offer HIP; and for an
    *     out-of-order OpenCL queue
    * @throws UnavailableException if no device offers the runtime
    */

@@ -30,8 +30,9 @@ final class OpenMpBorrowing {
     if (!stream.exists()) {
       return Interops.view(withoutStream(object, runtime));
     }
-    // An HSA queue does not tell its device, nor does a default stream.
-    boolean tellsDevice = runtime != ForeignRuntime.HSA && stream.value() != 0;
+    // An HSA queue does not tell its device, nor a default stream, nor a hip stream its maker.
+    boolean tellsDevice =
+        runtime != ForeignRuntime.HSA && runtime != ForeignRuntime.HIP && stream.value() != 0;
     return Interops.adopt(
         tellsDevice ? null : deviceOf(object, runtime),
         runtime,

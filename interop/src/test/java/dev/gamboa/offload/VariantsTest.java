@@ -64,7 +64,10 @@ class VariantsTest {
         }
       }
     }
-    assertThat(results).isEqualTo(Map.of("for_nvidia", 3, "for_cpus", 5, "for_the_host", 6));
+    assertThat(results)
+        .isEqualTo(
+            Map.of(
+                "for_gfx90a", 2, "for_nvidia", 3, "for_gpus", 4, "for_cpus", 5, "for_the_host", 6));
   }
 
   /** Returns the position of the selector that wins on an sm_90 device, or -1 for the base. */

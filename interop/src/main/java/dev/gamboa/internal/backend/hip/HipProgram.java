@@ -119,7 +119,10 @@ record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, Memor
 
   @Override
   public void release() {
-    driver.run(() -> HipStatus.checkRelease(Hip.hipModuleUnload(module), "hipModuleUnload"));
-    Reference.reachabilityFence(image);
+    try {
+      driver.run(() -> HipStatus.checkRelease(Hip.hipModuleUnload(module), "hipModuleUnload"));
+    } finally {
+      Reference.reachabilityFence(image);
+    }
   }
 }

@@ -114,7 +114,11 @@ final class HsaProgram implements BackendProgram {
 
   @Override
   public void release() {
-    signals.releaseUnlessLost(this::destroy);
+    try {
+      signals.releaseUnlessLost(this::destroy);
+    } finally {
+      Reference.reachabilityFence(image);
+    }
   }
 
   private void destroy() {
@@ -126,6 +130,5 @@ final class HsaProgram implements BackendProgram {
       check(Hsa.hsa_code_object_reader_destroy(reader), "hsa_code_object_reader_destroy");
       reader = null;
     }
-    Reference.reachabilityFence(image);
   }
 }
