@@ -75,6 +75,49 @@
               </systemPropertyVariables>
             </configuration>
           </execution>
+          <!-- The contract on a checking simulator, which aborts under threads and links nothing. -->
+          <execution>
+            <id>oclgrind</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/*Test.java</include>
+              </includes>
+              <excludedGroups>threads,linking</excludedGroups>
+              <reportNameSuffix>oclgrind</reportNameSuffix>
+              <environmentVariables>
+                <OCL_ICD_VENDORS>/usr/lib/oclgrind/liboclgrind-rt-icd.so</OCL_ICD_VENDORS>
+                <OCLGRIND_LOG>${project.build.directory}/oclgrind.log</OCLGRIND_LOG>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <gamboa.test.platform>Oclgrind</gamboa.test.platform>
+                <gamboa.runtimes>opencl</gamboa.runtimes>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- The contract on a driver that starts nothing until it is flushed. -->
+          <execution>
+            <id>rusticl</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/*Test.java</include>
+              </includes>
+              <reportNameSuffix>rusticl</reportNameSuffix>
+              <environmentVariables>
+                <OCL_ICD_VENDORS>rusticl.icd</OCL_ICD_VENDORS>
+                <RUSTICL_ENABLE>llvmpipe</RUSTICL_ENABLE>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <gamboa.test.platform>rusticl</gamboa.test.platform>
+                <gamboa.runtimes>opencl</gamboa.runtimes>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
           <!-- The contract on a CUDA 11.4 driver. -->
           <execution>
             <id>cuda-old</id>

@@ -80,7 +80,7 @@ class BuiltinsTest extends KernelContract {
       assertThat(download(stream, longs).toArray(JAVA_LONG))
           .containsExactly(3, 5, 4, 0xFFFF_FFFFL, 31, 29, 7, Long.MAX_VALUE, 17);
       assertThat(download(stream, floats).toArray(JAVA_FLOAT))
-          .containsExactly(11f, 3f, 0f, Float.NEGATIVE_INFINITY, Float.MAX_VALUE, 1f, 8f);
+          .containsExactly(11f, 3f, -3f, Float.NEGATIVE_INFINITY, Float.MAX_VALUE, 1f, 8f);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.gamboa.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceInfo;
@@ -26,6 +27,15 @@ class DevicesTest {
             .satisfies(report -> assertThat(report.devices()).as("%s", report).isNotEmpty());
       }
     }
+  }
+
+  @Test
+  void findsTheExpectedPlatform() {
+    String expected = System.getProperty("gamboa.test.platform");
+    assumeTrue(expected != null);
+    assertThat(Devices.all())
+        .map(device -> device.info().platform().name())
+        .containsExactly(expected);
   }
 
   @Test

@@ -60,6 +60,16 @@ class EventTest extends DeviceContract {
   }
 
   @Test
+  void synchronizeWaitsForWorkThatAnEventHasAlreadyStarted() {
+    try (SharedBuffer shared = device.allocateShared(32 << 20)) {
+      stream.fill(shared, (byte) 1);
+      stream.recordEvent().close();
+      stream.synchronize();
+      assertThat(shared.segment().get(JAVA_BYTE, shared.byteSize() - 1)).isOne();
+    }
+  }
+
+  @Test
   void aFutureCompletesAfterItsEventAndStreamClose() {
     CompletableFuture<Void> future;
     try (DeviceEvent event = stream.recordEvent()) {

@@ -1,10 +1,13 @@
 package dev.gamboa.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Program;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,5 +50,10 @@ abstract class KernelContract {
       program.close();
     }
     TestDriver.assertAllClean();
+    // Oclgrind reports a kernel's faults only there.
+    String log = System.getenv("OCLGRIND_LOG");
+    if (log != null) {
+      assertThat(Path.of(log)).content().isEmpty();
+    }
   }
 }

@@ -3,12 +3,14 @@ package dev.gamboa.contract;
 import static dev.gamboa.contract.Data.download;
 import static dev.gamboa.contract.Data.ints;
 import static dev.gamboa.contract.Data.upload;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceInfo;
@@ -41,7 +43,7 @@ class LaunchTest extends KernelContract {
 
   @Test
   void passesEveryWidthOfNumber() {
-    try (DeviceBuffer out = stream.allocate(48)) {
+    try (DeviceBuffer out = stream.allocate(40)) {
       stream.launch(
           kernel("widths"),
           Grid.ofGroups(1).group(1),
@@ -50,16 +52,12 @@ class LaunchTest extends KernelContract {
           (short) -300,
           -70_000,
           -1L << 40,
-          1.5f,
-          Math.PI);
+          1.5f);
       assertThat(download(stream, out).toArray(JAVA_LONG))
-          .containsExactly(
-              3,
-              -300,
-              -70_000,
-              -1L << 40,
-              Float.floatToIntBits(1.5f),
-              Double.doubleToLongBits(Math.PI));
+          .containsExactly(3, -300, -70_000, -1L << 40, Float.floatToIntBits(1.5f));
+      assumeTrue(hasExtensions("cl_khr_fp64"));
+      stream.launch(kernel("widest"), Grid.ofGroups(1).group(1), out, Math.PI);
+      assertThat(download(stream, out).get(JAVA_DOUBLE, 0)).isEqualTo(Math.PI);
     }
   }
 

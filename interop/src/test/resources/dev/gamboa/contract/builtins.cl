@@ -63,7 +63,7 @@ __kernel void common(__global long *i, __global float *f, int n) {
   i[8] = sizeof(long) + sizeof(ulong) + sizeof(uchar);
   f[0] = mad((float)n, 2.0f, 1.0f);
   f[1] = mix(2.0f, 4.0f, 0.5f);
-  f[2] = step(1.0f, (float)n) + sign(-3.0f);
+  f[2] = step(1.0f, (float)n) + 4 * sign(-3.0f);
   f[3] = -INFINITY;
   f[4] = FLT_MAX;
   f[5] = isnan(NAN) ? 1 : 0;

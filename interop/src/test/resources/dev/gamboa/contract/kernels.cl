@@ -12,13 +12,16 @@ kernel void add(global int *values, int amount, int n) {
   if (i < n) values[i] += amount;
 }
 
-__kernel void widths(__global long *out, char c, short s, int i, long l, float f, double d) {
+#ifdef GAMBOA_HAS_DOUBLE
+__kernel void widest(__global long *out, double d) { *out = as_long(d); }
+#endif
+
+__kernel void widths(__global long *out, char c, short s, int i, long l, float f) {
   out[0] = c;
   out[1] = s;
   out[2] = i;
   out[3] = l;
   out[4] = as_int(f);
-  out[5] = as_long(d);
 }
 
 __kernel void coordinates(__global int *out, int width, int height, int depth) {

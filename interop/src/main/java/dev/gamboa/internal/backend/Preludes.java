@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
 
 /** The text that goes before portable source to make it mean the same to each compiler. */
 public final class Preludes {
@@ -26,9 +27,24 @@ public final class Preludes {
     return resource("prelude-cuda.h") + resource("prelude-opencl.h") + resource("prelude-reduce.h");
   }
 
+  /**
+   * Corrects the line numbers in the log of a compiler that ignores {@code #line}, as Oclgrind's.
+   */
+  public static String withUsersLines(String log, String whole) {
+    int start = whole.indexOf('\n', whole.lastIndexOf("\n#line 1") + 1);
+    long before = whole.substring(0, start).lines().count();
+    return Pattern.compile("(?m)^\\S+\\.cl:(\\d{1,9}):")
+        .matcher(log)
+        .replaceAll(
+            place -> {
+              long line = Long.parseLong(place.group(1));
+              return line > before ? "source:" + (line - before) + ":" : "$0";
+            });
+  }
+
   private static String join(String prelude, String portable) {
     String reductions = portable.contains("work_group_reduce_") ? resource("prelude-reduce.h") : "";
-    return resource(prelude) + reductions + "#line 1\n" + portable + "\n";
+    return resource(prelude) + reductions + "#line 1 \"source\"\n" + portable + "\n";
   }
 
   private static String resource(String name) {

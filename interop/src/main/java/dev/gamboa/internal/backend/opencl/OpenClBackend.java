@@ -76,7 +76,9 @@ public final class OpenClBackend implements Backend {
       }
     }
     if (devices.isEmpty() && problems.isEmpty()) {
-      problems.add("No OpenCL platform has a device");
+      problems.add(
+          "No OpenCL platform has a device. PoCL has none when it cannot write its cache folder"
+              + " (POCL_CACHE_DIR)");
     }
     return new Discovery(platforms, devices, String.join("\n", problems));
   }

@@ -13,6 +13,7 @@ import dev.gamboa.internal.backend.BackendProgram;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.HostBlock;
+import dev.gamboa.internal.backend.Scratch;
 import dev.gamboa.internal.backend.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -27,6 +28,9 @@ final class OpenClContext implements BackendContext {
   final MemorySegment handle;
   private final Traits traits;
 
+  /** In rusticl of Mesa 22.3, {@code clFinish} does not wait for work that was already flushed. */
+  private final boolean finishSkipsFlushedWork;
+
   /** For maps and unmaps that belong to no stream. Guarded by this. */
   private MemorySegment serviceQueue = MemorySegment.NULL;
 
@@ -35,6 +39,7 @@ final class OpenClContext implements BackendContext {
     this.device = device;
     this.deviceId = deviceId;
     this.handle = handle;
+    this.finishSkipsFlushedWork = facts.platform().name().equals("rusticl");
     // Only there is a blocking copy on an idle queue a plain memcpy, fit for a critical call.
     this.traits =
         new Traits(false, true, facts.type() == DeviceType.CPU && facts.hasUnifiedMemory(), true);
@@ -46,6 +51,26 @@ final class OpenClContext implements BackendContext {
       serviceQueue = createQueue(0);
     }
     calls.accept(serviceQueue);
+  }
+
+  /** Waits for all the work on a queue. */
+  void finish(MemorySegment queue) {
+    if (!finishSkipsFlushedWork) {
+      check(OpenCl.clFinish(queue), "clFinish");
+      return;
+    }
+    MemorySegment cell = Scratch.ofThread();
+    check(
+        OpenCl.clEnqueueMarkerWithWaitList(queue, 0, MemorySegment.NULL, cell),
+        "clEnqueueMarkerWithWaitList");
+    OpenClEvent marker = new OpenClEvent();
+    marker.take(cell);
+    try {
+      check(OpenCl.clFlush(queue), "clFlush");
+      marker.await();
+    } finally {
+      Undo.quietly(marker::release);
+    }
   }
 
   private MemorySegment createQueue(long properties) {

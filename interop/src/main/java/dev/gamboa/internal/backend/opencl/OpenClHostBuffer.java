@@ -123,7 +123,7 @@ final class OpenClHostBuffer extends OpenClBuffer {
       context.onServiceQueue(
           queue -> {
             unmapOn(queue, Scratch.ofThread());
-            check(OpenCl.clFinish(queue), "clFinish");
+            context.finish(queue);
           });
       handover.release();
     }

@@ -58,7 +58,13 @@ final class OpenClProgram implements BackendProgram {
           OpenClStatus.create(
               "clCreateProgramWithSource",
               status -> OpenCl.clCreateProgramWithSource(context.handle, 1, sources, NULL, status));
-      return new OpenClProgram(context, program).built(arena, options);
+      try {
+        return new OpenClProgram(context, program).built(arena, options);
+      } catch (BuildException e) {
+        throw language == Source.Language.PORTABLE
+            ? buildFailure(e.call(), e.status(), Preludes.withUsersLines(e.log(), whole))
+            : e;
+      }
     }
   }
 

@@ -212,7 +212,7 @@ final class OpenClQueue implements BackendStream {
 
   @Override
   public void synchronize() {
-    check(OpenCl.clFinish(queue), "clFinish");
+    context.finish(queue);
   }
 
   @Override
