@@ -15,6 +15,7 @@ import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendProgram;
 import dev.gamboa.internal.backend.CStrings;
+import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.Preludes;
 import dev.gamboa.internal.backend.Undo;
 import java.lang.foreign.Arena;
@@ -69,6 +70,13 @@ final class OpenClProgram implements BackendProgram {
   }
 
   static OpenClProgram load(OpenClContext context, byte[] binary) {
+    DeviceFacts facts = context.device.facts();
+    // That version ends the process on any binary that does not begin with its format number.
+    if (facts.platform().name().equals("rusticl")
+        && facts.driverVersion().startsWith("22.")
+        && binary[0] != 1) {
+      throw new BuildException(ForeignRuntime.OPENCL, "The binary is not for " + facts.name());
+    }
     try (Arena arena = Arena.ofConfined()) {
       // Some drivers compare a magic string before they look at the length.
       MemorySegment bytes =
