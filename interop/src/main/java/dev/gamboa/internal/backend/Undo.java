@@ -1,6 +1,7 @@
 package dev.gamboa.internal.backend;
 
 import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.DeviceLostException;
 import java.util.function.Supplier;
 
 /** Cleans up after a step that failed, without hiding that failure behind the clean-up's own. */
@@ -35,6 +36,9 @@ public final class Undo {
     for (int tries = 0; tries < 2; tries++) {
       try {
         release.run();
+        return;
+      } catch (DeviceLostException e) {
+        // The release may have taken effect all the same, and the context's next call reports this.
         return;
       } catch (DeviceException e) {
         // Trying again is all that can be done.

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.device.DeviceLostException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,6 +71,16 @@ final class Backlog {
       }
     }
     return isDone();
+  }
+
+  /** Does the same, for giving memory up, where it is enough that a lost device has stopped. */
+  boolean awaitOver() {
+    try {
+      return awaitUnlessCapturing();
+    } catch (DeviceLostException e) {
+      points.forEach(point -> point.timeline.awaitStop());
+      return true;
+    }
   }
 
   boolean isAbandoned() {

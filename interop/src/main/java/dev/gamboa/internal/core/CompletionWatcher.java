@@ -1,5 +1,6 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.internal.backend.Undo;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -70,7 +71,8 @@ final class CompletionWatcher {
   private void add(Watch watch) {
     arrivals.add(watch);
     if (running.compareAndSet(false, true)) {
-      executor.execute(this::run);
+      // If no thread can be started now, the next watch has to try again.
+      Undo.ifFails(() -> executor.execute(this::run), () -> running.set(false));
     } else {
       LockSupport.unpark(thread);
     }

@@ -17,7 +17,7 @@ final class Context {
   final CoreDevice device;
   final BackendContext backend;
   final BackendContext.Traits traits;
-  final Disposals disposals = new Disposals();
+  final Disposals disposals = new Disposals(this);
   final Pool pool;
   final StagingPool staging;
   final SharedMemory shared;
@@ -59,8 +59,9 @@ final class Context {
       pool.releaseIdle();
       staging.releaseAll();
       disposals.forgetAbandoned();
+      disposals.drain();
+      // Only now, since the releases before it may need what this gives up.
       disposals.add(Backlog.NONE, backend::release);
-      disposals.sweep(false);
       disposals.drain();
     }
   }
@@ -70,7 +71,7 @@ final class Context {
     checkNotLost();
     retain();
     try {
-      return factory.get();
+      return Debug.opened(factory.get());
     } catch (RuntimeException | Error e) {
       if (e instanceof DeviceLostException lost) {
         lose(lost);
@@ -83,14 +84,16 @@ final class Context {
   /** Allocates from the driver, emptying the caches and trying again if memory has run out. */
   BackendMemory allocating(Supplier<BackendMemory> allocation) {
     try {
-      return Daemons.blocking(allocation);
+      return noticingLoss(() -> Daemons.blocking(allocation));
     } catch (DeviceOutOfMemoryException e) {
       trim();
-      return Daemons.blocking(allocation);
+      return noticingLoss(() -> Daemons.blocking(allocation));
     }
   }
 
   void trim() {
+    // First, since a stream that this closes gives its cache to the pool.
+    disposals.drain();
     pool.releaseIdle();
     staging.releaseAll();
     disposals.drain();
@@ -98,8 +101,22 @@ final class Context {
 
   /** Does what is due after a wait that the user asked for. */
   void afterWait() {
-    shared.returnToHost();
-    disposals.sweep(false);
+    try {
+      shared.returnToHost();
+    } catch (DeviceLostException e) {
+      throw lose(e);
+    } finally {
+      disposals.sweep(false);
+    }
+  }
+
+  /** Makes driver calls off the hot paths, remembering a loss that they report. */
+  <T> T noticingLoss(Supplier<T> calls) {
+    try {
+      return calls.get();
+    } catch (DeviceLostException e) {
+      throw lose(e);
+    }
   }
 
   /** Remembers that the context is lost, and returns the exception for throwing. */

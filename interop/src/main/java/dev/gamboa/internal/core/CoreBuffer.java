@@ -142,7 +142,8 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
     }
     // After the map is published, so that a racing close either sees it or is seen here.
     checkOpen();
-    return made.computeIfAbsent(new Range(offset, length), _ -> memory.part(offset, length));
+    return made.computeIfAbsent(
+        new Range(offset, length), _ -> context.noticingLoss(() -> memory.part(offset, length)));
   }
 
   final boolean hasParts() {

@@ -134,6 +134,8 @@ public final class CoreEvent implements DeviceEvent {
       first.hold();
       try {
         return Duration.ofNanos(timed.event.nanosSince(first.timed.event));
+      } catch (DeviceLostException e) {
+        throw context.lose(e);
       } finally {
         first.drop();
       }
@@ -159,7 +161,13 @@ public final class CoreEvent implements DeviceEvent {
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
+      Debug.closed(this);
       drop();
     }
+  }
+
+  @Override
+  public String toString() {
+    return "event on " + context.device;
   }
 }

@@ -244,6 +244,7 @@ public final class CoreLaunch implements Launch {
     } finally {
       timeline.lock.unlock();
     }
+    Debug.finish(timeline);
   }
 
   void issue(BackendStream queue) {

@@ -196,7 +196,7 @@ public final class CoreProgram extends StreamResource implements Program {
     lock.lock();
     try {
       checkOpen();
-      return action.get();
+      return context.noticingLoss(action);
     } finally {
       lock.unlock();
     }

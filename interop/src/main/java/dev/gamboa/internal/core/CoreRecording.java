@@ -111,6 +111,11 @@ public final class CoreRecording extends StreamResource implements Recording {
     }
   }
 
+  @Override
+  public String toString() {
+    return (isClosed() ? "closed " : "") + "recording on " + context.device;
+  }
+
   private void releaseGraph() {
     if (graph != null) {
       graph.release();

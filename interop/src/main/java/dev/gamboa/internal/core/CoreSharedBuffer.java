@@ -119,6 +119,7 @@ public final class CoreSharedBuffer extends CoreBuffer implements SharedBuffer {
       Daemons.runBlocking(memory::release);
     } catch (DeviceLostException e) {
       // The registration went with the context.
+      context.lose(e);
     }
     context.shared.forget(segment);
   }

@@ -114,6 +114,7 @@ public final class CoreStream implements DeviceStream {
     } finally {
       timeline.lock.unlock();
     }
+    Debug.finish(timeline);
   }
 
   boolean reaches(CoreBuffer buffer) {
@@ -128,6 +129,7 @@ public final class CoreStream implements DeviceStream {
     if (span != null) {
       span.end(context.device, source.byteSize(), "upload");
     }
+    Debug.finish(timeline);
   }
 
   @Override
@@ -175,6 +177,7 @@ public final class CoreStream implements DeviceStream {
     } finally {
       timeline.lock.unlock();
     }
+    Debug.finish(timeline);
   }
 
   @Override
@@ -207,6 +210,7 @@ public final class CoreStream implements DeviceStream {
   @Override
   public void replay(Recording recording) {
     ((CoreRecording) recording).replayOn(this);
+    Debug.finish(timeline);
   }
 
   /** Notes that work which is not ours is about to use a buffer on this stream. */
@@ -216,6 +220,8 @@ public final class CoreStream implements DeviceStream {
     timeline.lock.lock();
     try {
       buffer.enlist(this, timeline.begin());
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
     } finally {
       timeline.lock.unlock();
     }
@@ -223,6 +229,8 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public DeviceEvent recordEvent() {
+    // A caller who never waits would otherwise never give back the events of a burst.
+    context.disposals.sweep(false);
     return recordEvent(timing);
   }
 
@@ -243,7 +251,7 @@ public final class CoreStream implements DeviceStream {
       }
       fence.hold();
       context.retain();
-      return new CoreEvent(context, timeline, position, fence);
+      return Debug.opened(new CoreEvent(context, timeline, position, fence));
     } catch (DeviceLostException e) {
       throw context.lose(e);
     } finally {
@@ -283,6 +291,8 @@ public final class CoreStream implements DeviceStream {
     try {
       timeline.begin();
       queue.waitFor(fence.event);
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
     } finally {
       timeline.lock.unlock();
       other.leave(fence, 0, false);
@@ -316,6 +326,7 @@ public final class CoreStream implements DeviceStream {
     if (!timeline.end()) {
       return;
     }
+    Debug.closed(this);
     DeviceLostException loss = timeline.failureAt(timeline.mark());
     try {
       context.pool.takeOverCache(this);

@@ -102,9 +102,15 @@ public final class HandleLease {
     }
   }
 
+  @Override
+  public String toString() {
+    return "interop object on " + context.device;
+  }
+
   public void close() {
     if (stream == null) {
       if (!closed.getAndSet(true)) {
+        Debug.closed(this);
         context.release();
       }
     } else if (closesStream) {

@@ -50,7 +50,7 @@ final class Pool {
       Block block = stream.cache.pop(sizeClass);
       if (block != null) {
         context.retain();
-        return new PooledBuffer(stream, block, size, block.freedAt);
+        return Debug.opened(new PooledBuffer(stream, block, size, block.freedAt));
       }
     } finally {
       timeline.lock.unlock();

@@ -95,6 +95,7 @@ abstract class StreamResource {
   /** Marks this closed, and returns its users, or null if it was closed already. */
   final Timeline @Nullable [] seal() {
     Timeline[] previous = (Timeline[]) USERS.getAndSet(this, CLOSED);
+    Debug.closed(this);
     return previous == CLOSED ? null : previous;
   }
 }

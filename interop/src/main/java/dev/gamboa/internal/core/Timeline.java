@@ -1,5 +1,6 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.core.Fences.Fence;
@@ -156,6 +157,8 @@ final class Timeline {
     lock.lock();
     try {
       return !ended && queue.isCapturing();
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
     } finally {
       lock.unlock();
     }
@@ -188,6 +191,8 @@ final class Timeline {
       return fence;
     }
     refuseIfCapturing("wait for earlier work");
+    // Fences that only other streams wait for would otherwise pile up.
+    retire();
     return fences.record(submitted, false);
   }
 
@@ -256,6 +261,8 @@ final class Timeline {
       fence.hold();
       visitors++;
       return fence;
+    } catch (DeviceLostException e) {
+      throw context.lose(e);
     } finally {
       lock.unlock();
     }
@@ -321,9 +328,36 @@ final class Timeline {
   /** A stream that closed during a capture could not be waited for, but its context can. */
   private void awaitAbandonedWork(long position) {
     if (!hasReached(position)) {
-      Daemons.runBlocking(context.backend::synchronize);
+      try {
+        Daemons.runBlocking(context.backend::synchronize);
+      } catch (DeviceLostException e) {
+        throw context.lose(e);
+      }
       announced = END;
       completed = END;
+    }
+  }
+
+  /**
+   * Waits, in a lost context, until the stream runs nothing. CUDA stops every stream at once, but
+   * OpenCL's other queues go on, and may be writing to host memory.
+   */
+  void awaitStop() {
+    lock.lock();
+    try {
+      if (ended) {
+        return;
+      }
+      visitors++;
+    } finally {
+      lock.unlock();
+    }
+    try {
+      Daemons.runBlocking(queue::synchronize);
+    } catch (DeviceException e) {
+      // The loss is known already.
+    } finally {
+      leave(null, 0, false);
     }
   }
 
@@ -381,6 +415,7 @@ final class Timeline {
       }
     } catch (DeviceLostException e) {
       failure = context.lose(e);
+      awaitStop();
     }
     lock.lock();
     try {

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.Segments;
 import java.lang.foreign.Arena;
@@ -59,8 +60,8 @@ final class Transfers {
     }
     if (!stream.reaches(buffer)) {
       stream.timeline.drain(false);
-      try (CoreStream remote = CoreStream.create(buffer.context, null, false)) {
-        transfer(upload, remote, host, buffer, bytes);
+      try (SideStream remote = SideStream.reaching(buffer, stream)) {
+        transfer(upload, remote.stream(), host, buffer, bytes);
       }
       return;
     }
@@ -107,7 +108,7 @@ final class Transfers {
     return true;
   }
 
-  /** Returns how many bytes it copied: all, unless a critical call could have had to wait. */
+  /** Returns how many bytes it copied: all, unless it could have had to wait where it must not. */
   private static long direct(
       boolean upload, CoreStream stream, MemorySegment host, CoreBuffer buffer, long bytes) {
     Timeline timeline = stream.timeline;
@@ -116,8 +117,10 @@ final class Transfers {
     timeline.lock.lock();
     try {
       for (long at = 0; at < bytes; at += step) {
-        if (critical
-            && (timeline.isExposed() || timeline.hasPendingWork() || stream.context.mayBeBusy())) {
+        // No wait may hold the stream's lock, nor one for a busy device a safepoint or a carrier.
+        if (timeline.hasPendingWork()
+            || ((critical || Thread.currentThread().isVirtual())
+                && (timeline.isExposed() || stream.context.mayBeBusy()))) {
           return at;
         }
         long position = timeline.begin();
@@ -131,6 +134,8 @@ final class Transfers {
         timeline.reached(position);
       }
       return bytes;
+    } catch (DeviceLostException e) {
+      throw stream.context.lose(e);
     } finally {
       timeline.lock.unlock();
     }
@@ -140,17 +145,14 @@ final class Transfers {
   static void relay(CoreStream stream, CoreBuffer source, CoreBuffer target) {
     stream.timeline.refuseIfCapturing("copy through the host");
     stream.timeline.drain(false);
-    try (CoreStream reader =
-            stream.reaches(source) ? null : CoreStream.create(source.context, null, false);
-        CoreStream writer =
-            stream.reaches(target) ? null : CoreStream.create(target.context, null, false);
+    try (SideStream reader = SideStream.reaching(source, stream);
+        SideStream writer = SideStream.reaching(target, stream);
         Arena arena = Arena.ofConfined()) {
       MemorySegment bounce = arena.allocate(Math.min(RELAY_BYTES, source.size));
       for (long at = 0; at < source.size; at += RELAY_BYTES) {
         long length = Math.min(RELAY_BYTES, source.size - at);
-        (reader == null ? stream : reader).copy(source.slice(at, length), bounce);
-        (writer == null ? stream : writer)
-            .copy(bounce.asSlice(0, length), target.slice(at, length));
+        reader.stream().copy(source.slice(at, length), bounce);
+        writer.stream().copy(bounce.asSlice(0, length), target.slice(at, length));
       }
     }
   }

@@ -2,7 +2,6 @@ package dev.gamboa.internal.core;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.gamboa.device.DeviceLostException;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +24,7 @@ final class WaitingClose {
       if (lastWork == null) {
         lastWork = Backlog.behind(requireNonNull(buffer.seal()));
       }
-      try {
-        lastWork.awaitUnlessCapturing();
-      } catch (DeviceLostException e) {
-        // Nothing runs in a lost context, so the memory is the owner's again.
-      }
+      lastWork.awaitOver();
       giveBack.run();
       buffer.disposeParts(Backlog.NONE);
       done = true;

@@ -12,16 +12,22 @@ record DriverGraph(Driver driver, MemorySegment executable) implements BackendGr
     DriverStream stream = new DriverStream(driver, driver.call(driver::createStream), true, false);
     try {
       driver.run(() -> driver.beginCapture(stream.handle()));
-      Undo.ifFails(() -> operations.accept(stream), () -> discardCapture(driver, stream));
-      return new DriverGraph(driver, driver.call(cell -> instantiate(driver, stream, cell)));
+      return Undo.onFailure(
+          () -> {
+            operations.accept(stream);
+            return new DriverGraph(driver, driver.call(cell -> instantiate(driver, stream, cell)));
+          },
+          () -> discardCapture(driver, stream));
     } finally {
       Undo.quietly(stream::release);
     }
   }
 
   private static void discardCapture(Driver driver, DriverStream stream) {
-    MemorySegment graph = driver.call(cell -> driver.endCapture(stream.handle(), cell));
-    driver.run(() -> driver.destroyGraph(graph));
+    if (stream.isCapturing()) {
+      MemorySegment graph = driver.call(cell -> driver.endCapture(stream.handle(), cell));
+      driver.run(() -> driver.destroyGraph(graph));
+    }
   }
 
   private static MemorySegment instantiate(Driver driver, DriverStream stream, MemorySegment cell) {

@@ -44,11 +44,7 @@ final class OpenClEvent implements BackendEvent {
 
   @Override
   public void await() {
-    int status = OpenCl.clWaitForEvents(1, listIn(Scratch.ofThread()));
-    if (status == OpenCl.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST()) {
-      throw OpenClStatus.commandFailure(status, "clWaitForEvents");
-    }
-    check(status, "clWaitForEvents");
+    check(OpenCl.clWaitForEvents(1, listIn(Scratch.ofThread())), "clWaitForEvents");
   }
 
   @Override

@@ -58,6 +58,9 @@ final class OpenClStatus {
   }
 
   static DeviceException failure(int status, String call) {
+    if (status == OpenCl.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST()) {
+      return commandFailure(status, call);
+    }
     ForeignRuntime openCl = ForeignRuntime.OPENCL;
     if (status == OpenCl.CL_MEM_OBJECT_ALLOCATION_FAILURE()
         || status == OpenCl.CL_OUT_OF_HOST_MEMORY()) {
