@@ -66,6 +66,10 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>dev/gamboa/reliability/**</exclude>
+              </excludes>
               <systemPropertyVariables>
                 <gamboa.test.expect>cuda,hip,opencl</gamboa.test.expect>
                 <gamboa.cuda.library>${drivers}/cuda/libcuda.so.1</gamboa.cuda.library>
@@ -134,6 +138,26 @@
                 <gamboa.runtimes>cuda</gamboa.runtimes>
                 <gamboa.cuda.library>${drivers}/cuda-old/libcuda.so.1</gamboa.cuda.library>
                 <gamboa.nvrtc.library>${drivers}/cuda/libnvrtc.so.13</gamboa.nvrtc.library>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- These lose devices and count the process's memory, so each class has its own JVM. -->
+          <execution>
+            <id>reliability</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/reliability/*Test.java</include>
+                <include>dev/gamboa/contract/SharedMemoryTest.java</include>
+              </includes>
+              <reuseForks>false</reuseForks>
+              <reportNameSuffix>reliability</reportNameSuffix>
+              <systemPropertyVariables>
+                <gamboa.cuda.library>${drivers}/cuda/libcuda.so.1</gamboa.cuda.library>
+                <gamboa.nvrtc.library>${drivers}/cuda/libnvrtc.so.13</gamboa.nvrtc.library>
+                <gamboa.opencl.library>${gamboa.root}/opencl-shim/build/libopencl-shim.so</gamboa.opencl.library>
               </systemPropertyVariables>
             </configuration>
           </execution>

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** The controls of a test driver that a setting has put in place of a vendor's library. */
 public final class TestDriver {
   private static final List<TestDriver> LOADED =
-      Stream.of("cuda", "hip", "hsa").flatMap(name -> load(name).stream()).toList();
+      Stream.of("cuda", "hip", "hsa", "opencl").flatMap(name -> load(name).stream()).toList();
 
   private final String name;
   private final SymbolLookup library;
@@ -106,6 +106,11 @@ public final class TestDriver {
     boolean armed = (int) call("failure_armed", JAVA_INT) != 0;
     fail(null, 0, 0);
     return armed;
+  }
+
+  /** Clears sticky errors. */
+  public void recover() {
+    call("recover", null);
   }
 
   public long pending(MemorySegment stream) {

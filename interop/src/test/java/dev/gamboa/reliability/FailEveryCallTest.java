@@ -1,0 +1,98 @@
+package dev.gamboa.reliability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.contract.TestDriver;
+import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.DeviceOutOfMemoryException;
+import dev.gamboa.device.Devices;
+import dev.gamboa.internal.core.DeviceRegistry;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** After any one failed driver call: the right exception, no leak, no lock held, and a way on. */
+class FailEveryCallTest {
+  private static final String CASES = "dev.gamboa.reliability.Sweep#rigsAndScenarios";
+
+  @AfterAll
+  static void report() {
+    Sweep.report();
+  }
+
+  @ParameterizedTest
+  @MethodSource(CASES)
+  void theFailedStepCanBeMadeAgain(Rig rig, Scenario scenario) {
+    CallersState.assertKept(() -> sweep(rig, scenario, rig.passingError, true));
+  }
+
+  @ParameterizedTest
+  @MethodSource(CASES)
+  void givingUpWhenMemoryRunsOutLeavesNothing(Rig rig, Scenario scenario) {
+    CallersState.assertKept(() -> sweep(rig, scenario, rig.outOfMemory, false));
+  }
+
+  @ParameterizedTest
+  @MethodSource(CASES)
+  void aVirtualThreadFaresTheSame(Rig rig, Scenario scenario) {
+    Threads.join(Threads.start(true, () -> sweep(rig, scenario, rig.passingError, true)));
+  }
+
+  private static void sweep(Rig rig, Scenario scenario, int status, boolean retries) {
+    Device device = rig.device();
+    List<String> before = rig.driver().leaks();
+    try (ForeignStream foreign = ForeignStream.create(rig)) {
+      new Attempt(rig, device, foreign, false).run(scenario);
+      List<String> callersOwn = rig.driver().leaks();
+      Sweep.run(
+          skip -> {
+            Attempt attempt = new Attempt(rig, device, foreign, retries);
+            boolean came = Sweep.failing(rig, skip, status, () -> attempt.run(scenario));
+            assertThat(attempt.failures).hasSizeLessThanOrEqualTo(came ? 1 : 0);
+            attempt.failures.forEach(failure -> assertReports(failure, rig, status));
+            assertThat(rig.driver().violations()).isEmpty();
+            assertThat(rig.driver().leaks())
+                .as("leaks after %s", attempt.failures)
+                .isEqualTo(callersOwn);
+            assertThat(device.memoryStats().liveBytes()).isZero();
+            return came;
+          });
+    }
+    assertThat(rig.driver().leaks()).isEqualTo(before);
+  }
+
+  private static void assertReports(DeviceException failure, Rig rig, int status) {
+    assertThat(failure)
+        .isExactlyInstanceOf(
+            status == rig.outOfMemory ? DeviceOutOfMemoryException.class : DeviceException.class)
+        .hasMessageContainingAll(failure.call(), failure.statusName());
+    assertThat(failure.status()).isEqualTo(status);
+    assertThat(failure.runtime()).contains(rig.runtime);
+    assertThat(failure.call()).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFailedListingIsExplainedAndAFailedFirstUseCanBeMadeAgain(Rig rig) {
+    int all = rig.among(Devices.all()).size();
+    Sweep.run(
+        skip ->
+            Sweep.failing(
+                rig,
+                skip,
+                rig.passingError,
+                () -> {
+                  DeviceRegistry registry = rig.freshRegistry();
+                  if (registry.devices().size() == all) {
+                    new Attempt(rig, registry.devices().getFirst(), null, true).run(Scenario.INIT);
+                  } else {
+                    assertThat(registry.diagnose().toString())
+                        .contains("(" + rig.passingError + ")");
+                  }
+                }));
+    TestDriver.assertAllClean();
+  }
+}

@@ -1,0 +1,205 @@
+package dev.gamboa.reliability;
+
+import static dev.gamboa.reliability.Kernels.ONE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.contract.Data;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceEvent;
+import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.Devices;
+import dev.gamboa.device.Kernel;
+import dev.gamboa.device.Program;
+import dev.gamboa.device.Recording;
+import dev.gamboa.device.SharedBuffer;
+import dev.gamboa.device.StreamOption;
+import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.InteropType;
+import dev.gamboa.interop.Property;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Whole uses of the library, each of which checks its own results. */
+enum Scenario {
+  INIT {
+    @Override
+    void play(Attempt a) {
+      Interop io = a.open(() -> Interop.init(a.device, InteropType.TARGETSYNC));
+      assertThat(io.getPtr(Property.TARGETSYNC).address()).isNotZero();
+      a.step(io::use);
+    }
+  },
+
+  ALLOCATE {
+    @Override
+    void play(Attempt a) {
+      DeviceStream first = stream(a);
+      DeviceStream second = stream(a);
+      DeviceBuffer earlier = holding(a, first, 1);
+      a.step(() -> second.fill(earlier, (byte) 9));
+      a.step(earlier::close);
+      DeviceBuffer reused = holding(a, first, 2);
+      a.open(() -> second.allocate(3 << 20));
+      a.step(second::synchronize);
+      assertHolds(a, first, reused, 2);
+    }
+  },
+
+  COPY {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      byte[] bytes = Data.randomBytes((2 << 20) + 100);
+      DeviceBuffer source = a.open(() -> stream.allocate(bytes.length));
+      DeviceBuffer target = a.open(() -> stream.allocate(bytes.length));
+      a.step(() -> stream.copy(MemorySegment.ofArray(bytes), source));
+      a.step(() -> stream.copy(source, target));
+      Data.assertSame(a.get(() -> Data.bytes(stream, target)), bytes);
+    }
+  },
+
+  COPY_THROUGH_THE_HOST {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      DeviceBuffer source = holding(a, stream, 5);
+      DeviceBuffer target = holding(a, stream, 0);
+      a.step(stream::synchronize);
+      try (DeviceStream host = Devices.host().newStream()) {
+        a.step(() -> host.copy(source, target));
+        assertHolds(a, host, target, 5);
+      }
+    }
+  },
+
+  SHARE {
+    @Override
+    void play(Attempt a) {
+      DeviceStream first = stream(a);
+      DeviceStream second = stream(a);
+      SharedBuffer shared = a.open(() -> a.device.allocateShared(4));
+      SharedBuffer managed = a.open(() -> a.device.allocateManaged(4));
+      // Never freed, since a lost context may never give up its registration.
+      MemorySegment own = Arena.global().allocate(4096, 4096);
+      SharedBuffer registered = a.open(() -> a.device.register(own));
+      shared.segment().set(JAVA_INT, 0, 7);
+      a.step(() -> first.copy(shared, managed));
+      DeviceEvent copied = a.open(first::recordEvent);
+      a.step(() -> second.waitFor(copied));
+      a.step(() -> second.copy(managed, registered));
+      a.step(second::synchronize);
+      assertThat(managed.segment().get(JAVA_INT, 0)).isEqualTo(7);
+      assertThat(own.get(JAVA_INT, 0)).isEqualTo(7);
+      a.step(() -> first.fill(registered, (byte) 0));
+    }
+  },
+
+  COMPILE {
+    @Override
+    void play(Attempt a) {
+      stream(a);
+      Program program = a.open(() -> a.device.compile(Kernels.ADD));
+      assertThat(a.get(program::binary).byteSize()).isPositive();
+    }
+  },
+
+  LAUNCH {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      Kernel add = kernel(a);
+      int offset = Math.max(4, a.device.info().sliceAlignment());
+      DeviceBuffer whole = a.open(() -> stream.allocate(offset + 4));
+      DeviceBuffer value = whole.slice(offset, 4);
+      a.step(() -> stream.fill(value, (byte) 0));
+      a.step(() -> stream.launch(add, ONE, value, 3));
+      assertHolds(a, stream, value, 3);
+    }
+  },
+
+  WAIT {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = a.open(() -> a.device.newStream(StreamOption.TIMING));
+      DeviceEvent start = a.open(stream::recordEvent);
+      holding(a, stream, 1);
+      DeviceEvent end = a.open(stream::recordEvent);
+      a.step(() -> Threads.join(end.toFuture()));
+      assertThat(a.get(() -> end.elapsedSince(start))).isGreaterThanOrEqualTo(Duration.ZERO);
+    }
+  },
+
+  ADOPT {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream =
+          a.open(() -> Interop.adopt(a.device, a.rig.runtime, a.foreign.handle())).stream();
+      DeviceBuffer owned = holding(a, stream, 4);
+      AtomicInteger releases = new AtomicInteger();
+      DeviceBuffer borrowed =
+          a.open(() -> stream.borrow(owned.handle(), 4, releases::incrementAndGet));
+      SharedBuffer result = a.open(() -> stream.device().allocateShared(4));
+      a.step(() -> borrowed.usedOn(stream));
+      a.step(() -> stream.copy(borrowed, result));
+      a.step(borrowed::close);
+      assertThat(releases).hasValue(1);
+      assertHolds(a, stream, result, 4);
+    }
+  },
+
+  REPLAY {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      Kernel add = kernel(a);
+      DeviceBuffer value = a.open(() -> stream.allocate(4));
+      Recording recording =
+          a.open(
+              () ->
+                  a.device.record(
+                      recorder -> {
+                        recorder.fill(value, (byte) 0);
+                        recorder.launch(add, ONE, value, 6);
+                      }));
+      a.step(() -> stream.replay(recording));
+      assertHolds(a, stream, value, 6);
+    }
+  },
+
+  /** Leaves queued work under everything, for the closes at the end. */
+  CLOSE {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      Kernel add = kernel(a);
+      SharedBuffer shared = a.open(() -> a.device.allocateShared(4));
+      DeviceBuffer pooled = holding(a, stream, 1);
+      a.step(() -> stream.launch(add, ONE, shared, 1));
+      a.step(() -> stream.launch(add, ONE, pooled, 1));
+    }
+  };
+
+  abstract void play(Attempt a);
+
+  private static DeviceStream stream(Attempt a) {
+    return a.open(a.device::newStream);
+  }
+
+  private static Kernel kernel(Attempt a) {
+    Program program = a.open(() -> Kernels.load(a.device));
+    return a.get(() -> program.kernel("add"));
+  }
+
+  private static DeviceBuffer holding(Attempt a, DeviceStream stream, int value) {
+    DeviceBuffer buffer = a.open(() -> stream.allocate(4));
+    a.step(() -> stream.copy(MemorySegment.ofArray(new int[] {value}), buffer));
+    return buffer;
+  }
+
+  private static void assertHolds(Attempt a, DeviceStream stream, DeviceBuffer buffer, int value) {
+    assertThat(a.get(() -> Data.ints(stream, buffer))).containsExactly(value);
+  }
+}
