@@ -1,7 +1,10 @@
 #include "calls.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "violation.h"
 
@@ -13,11 +16,23 @@ static struct {
     int status;
 } failure;
 
+static bool variable_is(const char *variable, const char *name) {
+    const char *value = getenv(variable);
+    return value && !strcmp(value, name);
+}
+
+/* Variables, not controls, because the process that they end is some test's grandchild. */
+static void crash_or_hang_if_asked(const char *name) {
+    if (variable_is("GAMBOA_TEST_CRASH_IN", name)) raise(SIGSEGV);
+    while (variable_is("GAMBOA_TEST_HANG_IN", name)) pause();
+}
+
 int call_begin(struct entry_point *entry) {
     call_set_name(entry->name);
     if (entry->calls++ == 0) {
         entry->next = called;
         called = entry;
+        crash_or_hang_if_asked(entry->name);
     }
     bool chosen = *failure.name ? !strcmp(failure.name, entry->name) : !entry->infallible;
     if (!failure.status || !chosen) return 0;

@@ -10,6 +10,11 @@
 
 struct transfer_settings transfer_settings;
 
+__attribute__((constructor)) static void read_settings(void) {
+    const char *corrupt = getenv("GAMBOA_TEST_CORRUPT_COPIES");
+    transfer_settings.corrupt = corrupt && !strcmp(corrupt, "1");
+}
+
 struct transfer {
     struct work work;
     struct place to, from;
