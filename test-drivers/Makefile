@@ -25,13 +25,15 @@ CORE := $(call objects,,$(wildcard core/*.c))
 CONTROLS := $(call objects,,core/calls.c core/control.c)
 STREAMS := $(call objects,,$(wildcard streams/*.c))
 AMD_CORE := $(BUILD)/amd/libgamboa-test-amd.so
-AMD_DRIVERS := $(BUILD)/hip/libamdhip64.so.6 $(BUILD)/hip-old/libamdhip64.so.5
+AMD_DRIVERS := $(BUILD)/hip/libamdhip64.so.6 $(BUILD)/hip-old/libamdhip64.so.5 \
+	$(BUILD)/hsa/libhsa-runtime64.so.1
 HIPRTC := $(call objects,,hiprtc/recorder.c)
 FILES := $(call objects,,$(addprefix core/,cache.c command.c elf_size.c recording.c text.c))
 DRIVER_SOURCES := $(filter-out cuda/nvrtc_recorder.c,$(wildcard cuda/*.c))
 RECORDER_SOURCES := cuda/nvrtc_recorder.c cuda/image_key.c
 SHIM := $(addprefix core/shim/,abi.h language.hpp glue.hpp intrinsics.hpp math.hpp)
-GENERATED := $(addprefix $(BUILD)/generated/,shim.txt cuda_errors.inc hip_errors.inc hiprtc_errors.inc)
+GENERATED := $(addprefix $(BUILD)/generated/,shim.txt cuda_errors.inc hip_errors.inc \
+	hiprtc_errors.inc hsa_errors.inc)
 
 .PHONY: all check clean
 .DELETE_ON_ERROR:
@@ -39,7 +41,7 @@ GENERATED := $(addprefix $(BUILD)/generated/,shim.txt cuda_errors.inc hip_errors
 all: $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13 $(BUILD)/cuda-old/libcuda.so.1 \
 	$(AMD_DRIVERS) $(BUILD)/hip/libhiprtc.so.6 $(BUILD)/hip/hiprtc-helper
 
-CLIENTS := cuda hip
+CLIENTS := cuda hip hsa
 .PHONY: $(addprefix check-,$(CLIENTS))
 check: $(addprefix check-,$(CLIENTS))
 
@@ -70,6 +72,7 @@ $(AMD_DRIVERS): $(CONTROLS) $(AMD_CORE)
 $(BUILD)/hip/libamdhip64.so.6: $(STREAMS) $(call objects,,$(wildcard hip/*.c)) hip/exports.map
 $(BUILD)/hip-old/libamdhip64.so.5: $(STREAMS) $(call objects,old/,$(wildcard hip/*.c)) $(HIPRTC) \
 	hip/exports.map
+$(BUILD)/hsa/libhsa-runtime64.so.1: $(call objects,,$(wildcard hsa/*.c)) hsa/exports.map
 
 $(BUILD)/hip/libhiprtc.so.6: $(HIPRTC) $(FILES) hip/exports.map
 	$(LINK_LIBRARY)
@@ -85,6 +88,9 @@ $(BUILD)/check/cuda-check: $(call client,cuda) | all
 
 $(BUILD)/check/hip-check: $(call client,hip amd) | all
 	$(call LINK,$(call library,hip,libamdhip64.so.6) -l:libhiprtc.so.6)
+
+$(BUILD)/check/hsa-check: $(call client,hsa amd) | all
+	$(call LINK,$(call library,hsa,libhsa-runtime64.so.1) $(call library,hip,libhiprtc.so.6))
 
 $(BUILD)/objects/%.o: %.c Makefile | $(GENERATED)
 	@mkdir -p $(@D)
@@ -120,5 +126,8 @@ $(BUILD)/generated/hip_errors.inc: $(HIP)/include/hip/hip_runtime_api.h
 
 $(BUILD)/generated/hiprtc_errors.inc: $(HIP)/include/hip/hiprtc.h
 	$(call LIST_STATUSES,HIPRTC_ERROR)
+
+$(BUILD)/generated/hsa_errors.inc: $(HSA)/include/hsa/hsa.h $(HSA)/include/hsa/hsa_ext_amd.h
+	$(call LIST_STATUSES,HSA_STATUS_)
 
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

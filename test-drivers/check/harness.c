@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_CASES = 256, SECONDS_PER_CASE = 120 };
+enum { MAX_CASES = 256, SECONDS_PER_CASE = 60 };
 
 static struct test_case {
     const char *name, *violation;

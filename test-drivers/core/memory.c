@@ -8,14 +8,8 @@
 #include "address_space.h"
 #include "violation.h"
 
-/* Vendors promise this alignment and no more, so device memory gets no more. */
-enum { DEVICE_ALIGNMENT = 256 };
-
 /* Poisoning commits pages; stopping here keeps a test that fills a device cheap. */
 #define POISONED_BYTES ((size_t)64 << 20)
-
-/* Pinned and managed memory together. */
-#define HOST_MEMORY_BYTES ((size_t)8 << 30)
 
 #define RESERVATION (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 

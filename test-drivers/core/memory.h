@@ -7,6 +7,12 @@
 enum { DEVICE_COUNT = 2, POISON_BYTE = 0xA5 };
 #define DEVICE_MEMORY_BYTES ((size_t)1 << 30)
 
+/* Pinned and managed memory together. */
+#define HOST_MEMORY_BYTES ((size_t)8 << 30)
+
+/* Vendors promise this alignment and no more, so device memory gets no more. */
+enum { DEVICE_ALIGNMENT = 256 };
+
 enum memory_kind { MEMORY_DEVICE, MEMORY_MANAGED, MEMORY_PINNED, MEMORY_REGISTERED };
 
 #define KIND(kind) (1u << (kind))

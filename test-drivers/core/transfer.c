@@ -58,6 +58,13 @@ bool place_resolve(struct place *place, uintptr_t address, size_t size, enum sid
     return false;
 }
 
+bool place_resolve_rows(struct place *place, struct extent extent, enum side side, bool write) {
+    size_t pitch = place->pitch;
+    bool valid = place_resolve(place, place->address, extent_span(extent, pitch), side, write);
+    place->pitch = pitch;
+    return valid;
+}
+
 static uintptr_t row_of(struct place place, size_t row) {
     return memory_bytes_at(place.allocation, place.address) + row * place.pitch;
 }

@@ -30,6 +30,9 @@ extern struct transfer_settings transfer_settings;
 /* Finds the memory and checks the range against it. Logs a violation and returns false if bad. */
 bool place_resolve(struct place *place, uintptr_t address, size_t size, enum side side, bool write);
 
+/* The same for a place that holds its address and pitch. */
+bool place_resolve_rows(struct place *place, struct extent extent, enum side side, bool write);
+
 /* Whether the two share a byte. Rows that only interleave do not. */
 bool places_overlap(struct place a, struct place b, struct extent extent);
 

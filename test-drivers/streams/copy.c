@@ -29,12 +29,6 @@ static int submit_staged(struct stream *stream, struct place to, struct place fr
     return STATUS_OK;
 }
 
-static bool resolve(struct place *place, struct end end, struct extent extent, bool write) {
-    bool valid = place_resolve(place, end.address, extent_span(extent, end.pitch), end.side, write);
-    place->pitch = end.pitch;
-    return valid;
-}
-
 int copy_rows(struct end destination, struct end source, struct extent extent,
               void *handle, enum timing timing) {
     struct stream *stream;
@@ -42,8 +36,10 @@ int copy_rows(struct end destination, struct end source, struct extent extent,
     if (timing == BLOCKING) TRY(capture_check_unsafe_call());
     if (!extent.width || !extent.height) return STATUS_OK;
 
-    struct place to, from;
-    if (!resolve(&to, destination, extent, true) || !resolve(&from, source, extent, false)) {
+    struct place to = {destination.address, NULL, destination.pitch};
+    struct place from = {source.address, NULL, source.pitch};
+    if (!place_resolve_rows(&to, extent, destination.side, true) ||
+        !place_resolve_rows(&from, extent, source.side, false)) {
         return STATUS_INVALID_VALUE;
     }
     if (places_overlap(to, from, extent)) {
