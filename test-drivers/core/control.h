@@ -1,4 +1,5 @@
-/* What a test may ask of a test driver. Every driver library exports its own copy of these. */
+/* What a test may ask of a test driver. Every driver library exports these. A stream
+   is a CUstream, a hipStream_t or an hsa_queue_t *. */
 #pragma once
 #include <stddef.h>
 
@@ -7,7 +8,8 @@
 int gamboa_test_violations(char *text, size_t capacity);
 
 /* Live objects, one per line, each starting with its kind: memory, pinned, registered, stream,
-   event, module, context or graph. Retained primary contexts are not listed. */
+   event, module, context, graph, or in HSA signal or reader. Retained
+   primary contexts are not listed. */
 int gamboa_test_leaks(char *text, size_t capacity);
 
 /* Queues a closed gate: later work on the stream does not run, and waits on it block. */
@@ -21,7 +23,8 @@ void gamboa_test_release(void *stream);
 long gamboa_test_calls(const char *name);
 
 /* After `skip` more calls of `name` (NULL: any entry point), fails one call with `status`.
-   A sticky status poisons the current context. Status 0 disarms. */
+   A sticky status poisons the current context. Status 0 disarms. NULL passes over calls that
+   return no status; naming such a call of HSA fails every queue. */
 void gamboa_test_fail(const char *name, long skip, int status);
 
 /* Whether that failure has yet to happen, which tells a sweep over `skip` where to stop. */
@@ -39,8 +42,8 @@ long gamboa_test_pending(void *stream);
 /* Threads now blocked in a wait, so that a test need not sleep to know that one has arrived. */
 int gamboa_test_blocked_threads(void);
 
-/* Depth of the calling thread's context stack. */
+/* Depth of the calling thread's context stack. In HIP its current device, in HSA 0. */
 int gamboa_test_context_depth(void);
 
-/* Drops the queued work of every poisoned context and clears its sticky error. */
+/* Drops the queued work of every poisoned context or failed queue and clears its sticky error. */
 void gamboa_test_recover(void);

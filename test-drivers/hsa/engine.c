@@ -150,6 +150,7 @@ void engine_submit(struct engine *engine, struct task *task) {
     if (!task->completion) return;
     task->next_completer = task->completion->completers;
     task->completion->completers = task;
+    task->completion->polled = false;
     if (task->completion->demand) task_want(task);
 }
 
@@ -240,6 +241,7 @@ static void finish(struct task *task, uint64_t start, bool failed) {
     }
     task_free(task);
     if (signal) signal_set(signal, signal->failed ? -1 : signal->value - 1);
+    lock_announce_change();
 }
 
 static void run(struct engine *engine, struct task *task, int status) {

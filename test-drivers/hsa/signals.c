@@ -22,7 +22,6 @@ void signal_set(struct signal *signal, hsa_signal_value_t value) {
     signal->value = value;
     signal->polled = false;
     engines_wake();
-    lock_announce_change();
 }
 
 static int create(hsa_signal_value_t value, uint32_t count, const hsa_agent_t *consumers,
@@ -70,10 +69,8 @@ static void change(struct signal *signal, hsa_signal_value_t value, bool silent)
         signal->early_resets++;
     }
     signal->failed = false;
-    if (!silent) return signal_set(signal, value);
-    signal->value = value;
-    signal->polled = false;
-    engines_wake();
+    signal_set(signal, value);
+    if (!silent) lock_announce_change();
 }
 
 static hsa_signal_value_t exchange(hsa_signal_t handle, hsa_signal_value_t value, bool silent) {
@@ -103,7 +100,7 @@ static hsa_signal_value_t load(hsa_signal_t handle) {
     struct signal *signal = signal_require(handle);
     if (!signal) return -1;
     bool again = signal->polled;
-    signal->polled = signal->completers;
+    signal->polled = true;
     if (again && signal->completers) {
         engines_want(signal);
         engines_await_briefly();

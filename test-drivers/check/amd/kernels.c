@@ -19,6 +19,7 @@ const char *const kernels_source =
     "extern \"C\" __global__ void __launch_bounds__(64) store(int *to, int value) { *to = value; }\n"
     "extern \"C\" __global__ void speak() { printf(\"\"); printf(\"%s\", \"\"); }\n"
     "extern \"C\" __global__ void follow(int **pointer) { **pointer = 1; }\n"
+    "extern \"C\" __global__ void spill(int i) { volatile int own[99]; own[i] = i; }\n"
     "extern \"C\" __global__ void stop() { __builtin_trap(); }\n";
 
 struct binary compile(const char *source, const char *target) {

@@ -5,7 +5,8 @@
 /* scale(int *data, char factor, struct {int offset; int *sum;}) multiplies `data` in reverse order
    within each group, by way of static and dynamic group memory, and adds it all to `sum`.
    store(int *to, int value) takes at most 64 work-items and has no hidden arguments.
-   speak() prints, follow(int **pointer) stores through two pointers, and stop() traps. */
+   speak() prints, follow(int **pointer) stores through two pointers, spill(int) needs private
+   memory, and stop() traps. */
 extern const char *const kernels_source;
 
 struct scale_extra {

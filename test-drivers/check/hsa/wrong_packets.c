@@ -27,6 +27,7 @@ MALFORMED(partial_group, "whole groups", packet.grid_size_x = 9)
 MALFORMED(group_above_bounds, "a group of 128", packet = store_of(pinned, 0);
           packet.grid_size_x = packet.workgroup_size_x = 128)
 MALFORMED(only_dynamic_group_memory, "needs 256 bytes of group", packet.group_segment_size = 16)
+MALFORMED(no_private_memory, "spill needs", packet = dispatch_of("spill"); packet.private_segment_size = 0)
 MALFORMED(kernarg_from_other_pool, "kernarg pool", packet.kernarg_address = pinned)
 MALFORMED(kernarg_without_access, "not allowed", packet.kernarg_address = allocate(cpu, FINE | KERNARG))
 MALFORMED(kernarg_misaligned, "misaligned", packet.kernarg_address = kernarg + 8)
@@ -79,6 +80,9 @@ FENCED(acquire_too_narrow, "acquire fence of system", FENCES(AGENT, SYSTEM))
 FENCED(release_too_narrow, "release fence", FENCES(SYSTEM, AGENT))
 IN_FLIGHT(no_acquire, "acquire fence of agent",
           packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH | FENCES(NONE, SYSTEM); submit(&packet))
+IN_FLIGHT(no_acquire_after_dependency, "acquire fence of system", barrier = barrier_after(other);
+          barrier.header = HSA_PACKET_TYPE_BARRIER_AND; submit(&barrier);
+          packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH | FENCES(AGENT, SYSTEM); submit(&packet))
 
 WRONG(kernel_faults, "outside every allocation") {
     packet = store_of((int *)16, 1);
