@@ -24,7 +24,7 @@ static bool read_at(struct image image, size_t offset, void *out, size_t size) {
 }
 
 static bool starts_with(struct image image, const char *magic) {
-    return image.size >= strlen(magic) && !memcmp(image.bytes, magic, strlen(magic));
+    return image.size >= strlen(magic) && !strncmp(image.bytes, magic, strlen(magic));
 }
 
 static enum verdict read_header(struct image image, const struct card *card, Elf64_Ehdr *header) {
