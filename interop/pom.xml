@@ -71,10 +71,51 @@
                 <exclude>dev/gamboa/reliability/**</exclude>
               </excludes>
               <systemPropertyVariables>
-                <gamboa.test.expect>cuda,hip,opencl</gamboa.test.expect>
+                <gamboa.test.expect>cuda,hip,hsa,opencl</gamboa.test.expect>
                 <gamboa.cuda.library>${drivers}/cuda/libcuda.so.1</gamboa.cuda.library>
                 <gamboa.nvrtc.library>${drivers}/cuda/libnvrtc.so.13</gamboa.nvrtc.library>
                 <gamboa.hip.library>${drivers}/hip/libamdhip64.so.6</gamboa.hip.library>
+                <gamboa.hiprtc.library>${drivers}/hip/libhiprtc.so.6</gamboa.hiprtc.library>
+                <gamboa.hsa.library>${drivers}/hsa/libhsa-runtime64.so.1</gamboa.hsa.library>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- The contract on HIP 5.2, which has hiprtc inside it. -->
+          <execution>
+            <id>hip-old</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/*Test.java</include>
+                <include>dev/gamboa/amd/HipStreamTest.java</include>
+              </includes>
+              <reportNameSuffix>hip-old</reportNameSuffix>
+              <systemPropertyVariables>
+                <gamboa.test.expect>hip</gamboa.test.expect>
+                <gamboa.runtimes>hip</gamboa.runtimes>
+                <gamboa.hip.library>${drivers}/hip-old/libamdhip64.so.5</gamboa.hip.library>
+                <gamboa.hiprtc.library>${drivers}/hip-old/libamdhip64.so.5</gamboa.hiprtc.library>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- The contract on ROCr alone. -->
+          <execution>
+            <id>hsa</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/*Test.java</include>
+                <include>dev/gamboa/amd/HsaQueueTest.java</include>
+              </includes>
+              <reportNameSuffix>hsa</reportNameSuffix>
+              <systemPropertyVariables>
+                <gamboa.test.expect>hsa</gamboa.test.expect>
+                <gamboa.runtimes>hsa</gamboa.runtimes>
+                <gamboa.hsa.library>${drivers}/hsa/libhsa-runtime64.so.1</gamboa.hsa.library>
                 <gamboa.hiprtc.library>${drivers}/hip/libhiprtc.so.6</gamboa.hiprtc.library>
               </systemPropertyVariables>
             </configuration>

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -52,12 +53,15 @@ public final class ChildJvm {
     }
   }
 
-  /** Returns the settings that give a child the CUDA test driver alone. */
+  /** Returns the settings that give a child the test drivers, with only CUDA's turned on. */
   public static Map<String, String> onCudaTestDriver(String... moreNamesAndValues) {
     Map<String, String> environment = new HashMap<>();
     environment.put("GAMBOA_RUNTIMES", "cuda");
-    environment.put("GAMBOA_CUDA_LIBRARY", System.getProperty("gamboa.cuda.library"));
-    environment.put("GAMBOA_NVRTC_LIBRARY", System.getProperty("gamboa.nvrtc.library"));
+    for (String library : List.of("cuda", "nvrtc", "hip", "hiprtc", "hsa")) {
+      environment.put(
+          "GAMBOA_" + library.toUpperCase(Locale.ROOT) + "_LIBRARY",
+          System.getProperty("gamboa." + library + ".library", ""));
+    }
     for (int i = 0; i < moreNamesAndValues.length; i += 2) {
       environment.put(moreNamesAndValues[i], moreNamesAndValues[i + 1]);
     }

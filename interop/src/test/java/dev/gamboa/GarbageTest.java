@@ -53,6 +53,7 @@ class GarbageTest {
               stream.copy(heap, a);
               stream.copy(offHeap, a);
               stream.copy(a, b);
+              stream.fill(a, (byte) 1);
               stream.copy(b, heap);
               stream.copy(b, offHeap);
             });
@@ -75,7 +76,7 @@ class GarbageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cuda", "opencl"})
+  @ValueSource(strings = {"cuda", "hip", "hsa", "opencl"})
   void theHotPathsMakeNoGarbage(String runtime) throws Exception {
     ChildJvm.Outcome outcome =
         ChildJvm.run(

@@ -26,7 +26,7 @@ class PrintfTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"opencl", "cuda"})
+  @ValueSource(strings = {"opencl", "cuda", "hip"})
   void printfNeedsNoInclude(String runtime) throws Exception {
     assertThat(
             ChildJvm.run(Prints.class, ChildJvm.onCudaTestDriver("GAMBOA_RUNTIMES", runtime))

@@ -10,7 +10,6 @@ import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.GridLimits;
 import dev.gamboa.internal.backend.PlatformFacts;
-import dev.gamboa.internal.backend.Scratch;
 import dev.gamboa.internal.backend.StreamOrigin;
 import dev.gamboa.internal.backend.amd.AmdCompiler;
 import dev.gamboa.internal.backend.amd.AmdDevice;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** An AMD GPU as ROCr lists it. */
 final class HsaDevice implements AmdDevice {
@@ -124,16 +122,8 @@ final class HsaDevice implements AmdDevice {
   }
 
   @Override
-  public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment queue) {
+  public StreamOrigin originOf(ForeignRuntime runtime, MemorySegment queue) {
     AqlQueue.checkAdoptable(queue);
-    return isOfAnotherAgent(queue) ? null : new StreamOrigin.Untold("An HSA queue");
-  }
-
-  /** Only a recent ROCr can tell, so this catches a mistake but cannot replace naming a device. */
-  private boolean isOfAnotherAgent(MemorySegment queue) {
-    MemorySegment cell = Scratch.ofThread();
-    return Hsa.library().hasSymbol("hsa_amd_queue_get_info")
-        && Hsa.hsa_amd_queue_get_info(queue, Hsa.HSA_AMD_QUEUE_INFO_AGENT(), cell) == 0
-        && Handles.valueOf(cell) != Handles.valueOf(agent.handle());
+    return new StreamOrigin.Untold("An HSA queue");
   }
 }
