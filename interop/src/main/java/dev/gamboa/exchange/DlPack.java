@@ -2,6 +2,7 @@ package dev.gamboa.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;

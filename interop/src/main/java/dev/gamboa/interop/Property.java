@@ -1,5 +1,7 @@
 package dev.gamboa.interop;
 
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.Vendor;
 import java.util.Locale;
 
 /** The properties of {@code omp_interop_property_t}. */
