@@ -57,6 +57,7 @@ write_report() {
     [[ ! -f $out/crashes.log ]] || grep '^#' "$out/crashes.log" | head -n 60 | section Crashes
     [[ ! -f $out/demo.log ]] || section Demo <"$out/demo.log"
     [[ ! -f $out/contract.log ]] || contract_summary | section "Contract suite"
+    [[ ! -f $scratch/pairings.log ]] || tail -n 200 "$scratch/pairings.log" | section "NVIDIA pairings"
     [[ ! -f $out/bench.log ]] || tail -n 600 "$out/bench.log" | section Benchmarks
     section "Runtimes and devices" <"$info"
   } >"$out/report.md"

@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2154 # run sets info, kit, scratch and pairings_ends
+# The examples that pair the library with cuBLAS, the CUDA runtime, PyTorch and CuPy.
+
+# Where cuBLAS and the CUDA runtime may be, if the dynamic linker does not know them.
+cuda_library_folders() {
+  local nvrtc=${GAMBOA_NVRTC_LIBRARY:-} folder
+  {
+    # The NVRTC in use suits the driver, so what was installed with it probably does too.
+    [[ -z $nvrtc ]] || printf '%s\n' "${nvrtc%/*}" "${nvrtc%/*}"/../../{cublas,cuda_runtime}/lib
+    printf '%s\n' ${CUDA_HOME:+"$CUDA_HOME/lib64"} ${CONDA_PREFIX:+"$CONDA_PREFIX/lib"} /usr/local/cuda/lib64
+    while IFS= read -r folder; do
+      printf '%s\n' "$folder"/nvidia/*/lib
+    done < <(python_package_folders)
+  } | while IFS= read -r folder; do
+    [[ ! -d $folder ]] || printf '%s:' "$folder"
+  done
+}
+
+run_pairings() {
+  if ! grep -qE '^  Interop +cuda$' "$info"; then
+    add_outcome "NVIDIA pairings" "no NVIDIA device"
+    return
+  fi
+  run_java "$(seconds_until "$pairings_ends")" "$scratch/pairings.log" \
+    -Dgamboa.examples.path="$(cuda_library_folders)" -cp "$kit/pairings:$kit/lib/*" \
+    dev.gamboa.examples.hardware.NvidiaPairings
+  record "NVIDIA pairings" $?
+}
