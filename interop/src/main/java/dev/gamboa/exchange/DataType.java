@@ -66,10 +66,9 @@ public record DataType(int code, int bits, int lanes) {
     Validate.inclusiveBetween(0, 0xff, code, "A type code runs from 0 to 255, not " + code);
     Validate.inclusiveBetween(1, 0xff, bits, "A lane has 1 to 255 bits, not " + bits);
     Validate.inclusiveBetween(1, 0xffff, lanes, "An element has 1 to 65535 lanes, not " + lanes);
+    int width = bits * lanes;
     Validate.isTrue(
-        bits * lanes % Byte.SIZE == 0,
-        "An element of %d bits has no address of its own",
-        bits * lanes);
+        width % Byte.SIZE == 0, "An element of %d bits has no address of its own", width);
   }
 
   /** Returns the size of one element. */

@@ -44,6 +44,7 @@ final class Imports {
     return new Tensor(struct.isReadOnly() ? part.asReadOnly() : part, geometry, whole::close);
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The tensor owns the arena.
   private static Tensor register(Device device, ManagedTensor struct, Geometry geometry) {
     // The arena is what makes the segment throw once the producer has its memory back.
     Arena arena = Arena.ofShared();
