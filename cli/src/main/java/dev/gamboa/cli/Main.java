@@ -1,5 +1,6 @@
 package dev.gamboa.cli;
 
+import dev.gamboa.cli.check.CheckCommand;
 import dev.gamboa.device.DeviceException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ParseResult;
 @Command(
     name = "gamboa",
     description = "Shares a GPU between a JVM program and native code.",
-    subcommands = {DemoCommand.class, InfoCommand.class},
+    subcommands = {DemoCommand.class, InfoCommand.class, CheckCommand.class},
     // The launcher sends bench to a class path of its own, so picocli does not know it.
     footer = "%nFor the benchmarks, see gamboa bench --help.",
     mixinStandardHelpOptions = true,

@@ -45,6 +45,8 @@ final class Cli {
 
   private Cli(Path folder) {
     this.folder = folder;
+    // Tests neither read nor fill the user's compile cache.
+    environment.put("GAMBOA_CACHE", "off");
   }
 
   /** PoCL is the only device, whatever else the machine has. */
@@ -53,7 +55,19 @@ final class Cli {
     assertThat(icd).as("PoCL, which ./test.sh installs").exists();
     Path vendors = Files.createTempDirectory(folder, "vendors");
     Files.copy(icd, vendors.resolve("pocl.icd"));
-    return new Cli(folder).with("GAMBOA_RUNTIMES", "opencl").with("OCL_ICD_VENDORS", vendors + "/");
+    return onOpenCl(folder, vendors + "/");
+  }
+
+  static Cli onOclgrind(Path folder) {
+    return onOpenCl(folder, "/usr/lib/oclgrind/liboclgrind-rt-icd.so");
+  }
+
+  static Cli onRusticl(Path folder) {
+    return onOpenCl(folder, "rusticl.icd").with("RUSTICL_ENABLE", "llvmpipe");
+  }
+
+  private static Cli onOpenCl(Path folder, String driver) {
+    return new Cli(folder).with("GAMBOA_RUNTIMES", "opencl").with("OCL_ICD_VENDORS", driver);
   }
 
   static Cli onCudaTestDriver(Path folder) {

@@ -13,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -119,17 +117,7 @@ class InfoTest {
 
   @Test
   void jsonFieldsAreExactlyTheDocumentedOnes() throws Exception {
-    String docs = Files.readString(Cli.ROOT.resolve("docs/cli.md"));
-    List<String> documented =
-        Pattern.compile("(?m)^\\| `(\\w+)` \\|")
-            .matcher(docs.substring(docs.indexOf("### JSON"), docs.indexOf("## bench")))
-            .results()
-            .map(match -> match.group(1))
-            .toList();
-    Set<String> printed = new TreeSet<>();
-    collectFields(json, printed);
-
-    assertThat(printed).hasSameElementsAs(documented);
+    assertThat(Docs.fieldsOf(json)).hasSameElementsAs(Docs.namesUnder("### JSON of info"));
   }
 
   @Test
@@ -159,15 +147,6 @@ class InfoTest {
 
     assertThat(result.out()).containsSubsequence("opencl: no devices", "Problem", "libOpenCL");
     assertThat(result.err()).isEmpty();
-  }
-
-  private static void collectFields(JsonElement element, Set<String> into) {
-    if (element instanceof JsonObject object) {
-      into.addAll(object.keySet());
-      object.asMap().values().forEach(value -> collectFields(value, into));
-    } else if (element instanceof JsonArray array) {
-      array.forEach(value -> collectFields(value, into));
-    }
   }
 
   private static String flatten(JsonElement value) {

@@ -1,0 +1,72 @@
+package dev.gamboa.cli.check;
+
+import java.util.function.Consumer;
+
+/** The rows of the matrix. Their names are permanent, and {@code docs/cli.md} describes each. */
+enum Case {
+  MAP_TYPES("map.types"),
+  MAP_HEAP("map.heap"),
+  MAP_COUNTS("map.counts"),
+  MAP_ALWAYS("map.always"),
+  MAP_SUBRANGE("map.subrange"),
+  MAP_UPDATE("map.update"),
+  MAP_ROLLBACK("map.rollback"),
+  TARGET_REDUCTION("target.reduction"),
+  TARGET_NOWAIT("target.nowait"),
+  TARGET_VARIANTS("target.variants"),
+  TARGET_DISPATCH("target.dispatch"),
+  TARGET_FALLBACK("target.fallback"),
+  KERNEL_MATH_FLOAT("kernel.math.float"),
+  KERNEL_MATH_DOUBLE("kernel.math.double"),
+  KERNEL_ATOMICS("kernel.atomics"),
+  KERNEL_REDUCTIONS("kernel.reductions"),
+  STREAM_COPY("stream.copy"),
+  STREAM_RECTANGLE_2D("stream.rectangle.2d"),
+  STREAM_RECTANGLE_3D("stream.rectangle.3d"),
+  STREAM_EVENTS("stream.events"),
+  STREAM_REPLAY("stream.replay"),
+  INTEROP_PROPERTIES("interop.properties"),
+  INTEROP_ADOPT("interop.adopt");
+
+  final String id;
+
+  Case(String id) {
+    this.id = id;
+  }
+
+  /** Returns whether {@code name} is this case's, or a leading part such as {@code map}. */
+  boolean matches(String name) {
+    return (id + ".").startsWith(name + ".");
+  }
+
+  /** Returns normally if the result is correct. */
+  void run(Trial trial) {
+    Consumer<Trial> body =
+        switch (this) {
+          case MAP_TYPES -> MapCases::types;
+          case MAP_HEAP -> MapCases::heap;
+          case MAP_COUNTS -> MapCases::counts;
+          case MAP_ALWAYS -> MapCases::always;
+          case MAP_SUBRANGE -> MapCases::subrange;
+          case MAP_UPDATE -> MapCases::update;
+          case MAP_ROLLBACK -> MapCases::rollback;
+          case TARGET_REDUCTION -> TargetCases::reduction;
+          case TARGET_NOWAIT -> TargetCases::nowait;
+          case TARGET_VARIANTS -> TargetCases::variants;
+          case TARGET_DISPATCH -> TargetCases::dispatch;
+          case TARGET_FALLBACK -> TargetCases::fallback;
+          case KERNEL_MATH_FLOAT -> MathCases::inFloat;
+          case KERNEL_MATH_DOUBLE -> MathCases::inDouble;
+          case KERNEL_ATOMICS -> CooperationCases::atomics;
+          case KERNEL_REDUCTIONS -> CooperationCases::reductions;
+          case STREAM_COPY -> StreamCases::copy;
+          case STREAM_RECTANGLE_2D -> RectangleCases::twoDimensions;
+          case STREAM_RECTANGLE_3D -> RectangleCases::threeDimensions;
+          case STREAM_EVENTS -> StreamCases::events;
+          case STREAM_REPLAY -> StreamCases::replay;
+          case INTEROP_PROPERTIES -> InteropCases::properties;
+          case INTEROP_ADOPT -> InteropCases::adopt;
+        };
+    body.accept(trial);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.gamboa.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.cli.Cli.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The whole matrix on every driver at hand. */
+class CheckTest {
+  @TempDir Path folder;
+
+  @Test
+  void poclAndTheHostAreCorrect() throws Exception {
+    Result result = Cli.onPocl(folder).run("check", "--json").succeeded();
+
+    assertCorrectBut(result, "Portable Computing Language");
+    assertThat(result.json().get("passed").getAsBoolean()).isTrue();
+    Verdicts host = Verdicts.of(result, 1);
+    assertThat(host.device().get("host").getAsBoolean()).isTrue();
+    assertThat(host.cases("correct")).contains("map.types", "target.variants", "stream.events");
+    assertThat(host.detail("target.reduction/copy")).isEqualTo("it must not run on the host");
+    assertThat(Docs.fieldsOf(result.json()))
+        .hasSameElementsAs(Docs.namesUnder("### JSON of check"));
+  }
+
+  @Test
+  void oclgrindFindsNoFault() throws Exception {
+    Path log = folder.resolve("oclgrind.log");
+
+    assertCorrectBut(
+        checkFirstDevice(Cli.onOclgrind(folder).with("OCLGRIND_LOG", log)), "Oclgrind");
+    assertThat(log).content().isEmpty();
+  }
+
+  @Test
+  void rusticlLacksOnlyDoubles() throws Exception {
+    assertCorrectBut(checkFirstDevice(Cli.onRusticl(folder)), "rusticl", "kernel.math.double");
+  }
+
+  @Test
+  void theCudaTestDriverSeesNoViolation() throws Exception {
+    assertCorrectOnTestDriver(Cli.onCudaTestDriver(folder), "CUDA");
+  }
+
+  private void assertCorrectOnTestDriver(Cli cli, String platform) throws Exception {
+    Path violations = Files.createFile(folder.resolve("violations"));
+
+    assertCorrectBut(checkFirstDevice(cli.with("GAMBOA_TEST_LOG", violations)), platform);
+    assertThat(violations).content().isEmpty();
+  }
+
+  private static Result checkFirstDevice(Cli cli) throws Exception {
+    return cli.run("check", "--json", "--device", "0").succeeded();
+  }
+
+  private static void assertCorrectBut(Result result, String platform, String... unsupported)
+      throws IOException {
+    Verdicts device = Verdicts.of(result, 0);
+    List<String> supported = new ArrayList<>(Docs.namesUnder("### Cases"));
+    supported.removeAll(List.of(unsupported));
+
+    assertThat(device.device().get("platformName").getAsString()).contains(platform);
+    assertThat(device.cases("not_supported")).as(result.out()).containsExactly(unsupported);
+    assertThat(device.cases("correct")).isEqualTo(supported);
+    assertThat(device.cases("not_applicable"))
+        .containsExactly("map.heap", "map.counts", "map.rollback", "interop.properties");
+  }
+}
