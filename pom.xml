@@ -20,6 +20,7 @@
     <module>bindings-opencl</module>
     <module>jextract-scripts</module>
     <module>interop</module>
+    <module>bom</module>
     <module>cli</module>
     <module>bench</module>
     <module>examples</module>
@@ -138,6 +139,8 @@
       <id>checks</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <!-- scripts/tests/shipping-test builds the Javadoc, so once is enough. -->
+        <maven.javadoc.skip>true</maven.javadoc.skip>
       </properties>
       <build>
         <plugins>
@@ -174,8 +177,9 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <!-- Restricted methods are this project's trade. -->
-                    <arg>-Xlint:all,-restricted,-processing</arg>
+                    <!-- Restricted methods are this project's trade. The exports check wants
+                         JSpecify required transitively, which every user would then need. -->
+                    <arg>-Xlint:all,-restricted,-processing,-exports</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
@@ -190,6 +194,136 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The modules that users depend on. Their extra jars wait for verify, which ./gamboa skips. -->
+    <profile>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <resources>
+          <resource>
+            <directory>src/main/resources</directory>
+          </resource>
+          <resource>
+            <directory>${project.basedir}/..</directory>
+            <targetPath>META-INF</targetPath>
+            <includes>
+              <include>NOTICE</include>
+            </includes>
+          </resource>
+        </resources>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.0</version>
+            <executions>
+              <execution>
+                <id>generated-sources</id>
+                <phase>post-integration-test</phase>
+                <goals>
+                  <goal>add-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/generated/java</source>
+                  </sources>
+                  <skipAddSourceIfMissing>true</skipAddSourceIfMissing>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <id>sources</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <doclint>all,-missing</doclint>
+                  <quiet>true</quiet>
+                  <use>false</use>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <excludePackageNames>dev.gamboa.internal.*:dev.gamboa.bindings.loader.internal</excludePackageNames>
+                  <additionalOptions>--no-fonts</additionalOptions>
+                  <additionalJOptions>
+                    <option>-J-XX:TieredStopAtLevel=1</option>
+                    <option>-J-XX:+UseSerialGC</option>
+                  </additionalJOptions>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For scripts/check-api, which puts an earlier commit's jars in the baseline folder. -->
+    <profile>
+      <id>check-api</id>
+      <activation>
+        <property>
+          <name>gamboa.api.baseline</name>
+        </property>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <oldVersion>
+                    <file>
+                      <path>${gamboa.api.baseline}/${project.artifactId}.jar</path>
+                    </file>
+                  </oldVersion>
+                  <parameter>
+                    <onlyModified>true</onlyModified>
+                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                    <!-- A module that is newer than the baseline has nothing to break. -->
+                    <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                    <excludes>
+                      <exclude>dev.gamboa.internal</exclude>
+                    </excludes>
+                  </parameter>
                 </configuration>
               </execution>
             </executions>

@@ -6,7 +6,7 @@ module dev.gamboa {
   requires dev.gamboa.bindings.opencl;
   requires org.apache.commons.lang3;
   requires static jdk.jfr;
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports dev.gamboa.device;
   exports dev.gamboa.exchange;
