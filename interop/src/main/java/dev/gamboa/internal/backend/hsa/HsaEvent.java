@@ -45,7 +45,7 @@ final class HsaEvent implements BackendEvent {
 
   @Override
   public void await() {
-    signals.awaitFall(signal(), 0);
+    signals.awaitZero(signal());
   }
 
   @Override

@@ -152,12 +152,17 @@ final class HsaStream implements BackendStream {
   }
 
   @Override
-  public synchronized void record(BackendEvent event) {
+  public void record(BackendEvent event) {
+    ((HsaEvent) event).replace(mark());
+  }
+
+  /** Returns a signal, held for the caller, that falls behind every packet, native code's too. */
+  private synchronized Signal mark() {
     progress.makeRoom(1);
     Signal reached = signals.take(1);
     queue.barrier(NO_SIGNAL, reached.id);
-    ((HsaEvent) event).replace(signals.hold(reached));
-    progress.hold(reached);
+    progress.hold(signals.hold(reached));
+    return reached;
   }
 
   @Override
@@ -168,13 +173,12 @@ final class HsaStream implements BackendStream {
 
   @Override
   public void synchronize() {
-    progress.await(barrierBehindAll());
-  }
-
-  /** The last ticket would not cover the packets that native code has queued since. */
-  private synchronized long barrierBehindAll() {
-    queue.barrier(NO_SIGNAL, progress.signal());
-    return progress.count();
+    Signal reached = mark();
+    try {
+      signals.awaitZero(reached);
+    } finally {
+      signals.drop(reached);
+    }
   }
 
   @Override

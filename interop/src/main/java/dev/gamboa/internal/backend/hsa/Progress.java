@@ -5,7 +5,7 @@ import dev.gamboa.internal.backend.hsa.Signals.Signal;
 /**
  * How far a stream's own packets have come, and the signals that they still use. The packets run in
  * order and each takes one from the same signal, so a launch needs no signal of its own; a packet's
- * ticket is its number in that order. The stream guards all but {@link #await}.
+ * ticket is its number in that order. Guarded by the stream.
  */
 final class Progress {
   /** Far enough from 0, below which a value means failure, for centuries of packets. */
@@ -41,10 +41,6 @@ final class Progress {
 
   private boolean hasCompleted(long ticket) {
     return signals.hasFallen(countdown, START - ticket);
-  }
-
-  void await(long ticket) {
-    signals.awaitFall(countdown, START - ticket);
   }
 
   /** Waits under the stream's lock, where a blocked virtual thread should not keep its carrier. */
@@ -86,9 +82,9 @@ final class Progress {
 
   /** Waits for every packet, counted or not. */
   void drain() {
-    await(issued);
+    pauseUntil(issued);
     while (heldCount > 0) {
-      signals.awaitFall(held[oldest], 0);
+      signals.awaitZero(held[oldest]);
       dropOldest();
     }
   }

@@ -100,14 +100,14 @@ final class Signals {
     return judge(signal.value(), value);
   }
 
-  void awaitFall(Signal signal, long value) {
+  void awaitZero(Signal signal) {
     int below = Hsa.HSA_SIGNAL_CONDITION_LT();
     int blocked = Hsa.HSA_WAIT_STATE_BLOCKED();
     long seen;
     do {
       checkNotLost();
-      seen = Hsa.hsa_signal_wait_scacquire(signal.handle, below, value + 1, probeTicks, blocked);
-    } while (!judge(seen, value));
+      seen = Hsa.hsa_signal_wait_scacquire(signal.handle, below, 1, probeTicks, blocked);
+    } while (!judge(seen, 0));
   }
 
   private boolean judge(long seen, long wanted) {
