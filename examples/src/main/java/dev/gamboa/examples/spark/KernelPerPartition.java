@@ -1,5 +1,7 @@
 package dev.gamboa.examples.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
@@ -40,7 +42,8 @@ public final class KernelPerPartition {
   }
 
   private static Result doubled(List<Float> partition) {
-    String address = TaskContext.get().resourcesJMap().get("gpu").addresses()[0];
+    var gpus = TaskContext.get().resourcesJMap().get("gpu");
+    String address = requireNonNull(gpus, "Set spark.task.resource.gpu.amount").addresses()[0];
     Device device = Devices.get(Integer.parseInt(address));
     Program program = PROGRAMS.computeIfAbsent(device, Floats::compile);
     try (DeviceStream stream = device.newStream();

@@ -34,8 +34,8 @@ class DocumentationTest {
   @Test
   void everyJavaBlockCompiles() throws IOException {
     List<CodeBlock> blocks = new ArrayList<>();
-    try (Stream<Path> pages =
-        Stream.concat(Files.list(Example.ROOT), Files.list(Example.ROOT.resolve("docs")))) {
+    try (Stream<Path> manual = Files.list(Example.ROOT.resolve("docs"))) {
+      Stream<Path> pages = Stream.concat(Stream.of(Example.ROOT.resolve("README.md")), manual);
       for (Path page : pages.filter(file -> file.toString().endsWith(".md")).sorted().toList()) {
         blocks.addAll(
             CodeBlock.in(Example.ROOT.relativize(page).toString(), Files.readString(page)));
