@@ -10,6 +10,7 @@ import dev.gamboa.device.Devices;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.Program;
+import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.Source;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
@@ -35,6 +36,7 @@ class GarbageTest {
           Program program =
               device.compile(Source.portable("__kernel void k(__global int *x, int n) {}"));
           DeviceBuffer a = stream.allocate(64);
+          SharedBuffer shared = device.allocateShared(64);
           DeviceBuffer b = stream.allocate(64)) {
         Launch launch = program.kernel("k").prepare(Grid.ofGroups(1).group(1), a, 0);
         measure("getter", 0, () -> sink = io.getPtr(Property.TARGETSYNC));
@@ -56,6 +58,13 @@ class GarbageTest {
               stream.fill(a, (byte) 1);
               stream.copy(b, heap);
               stream.copy(b, offHeap);
+            });
+        measure(
+            "shared",
+            0,
+            () -> {
+              stream.copy(a, shared);
+              stream.synchronize();
             });
       }
     }
@@ -83,6 +92,6 @@ class GarbageTest {
             Measures.class,
             ChildJvm.onCudaTestDriver("GAMBOA_RUNTIMES", runtime, "POCL_DEVICES", "basic"));
     assertThat(outcome.output().lines())
-        .containsExactly("getter ok", "allocate ok", "launch ok", "copy ok");
+        .containsExactly("getter ok", "allocate ok", "launch ok", "copy ok", "shared ok");
   }
 }

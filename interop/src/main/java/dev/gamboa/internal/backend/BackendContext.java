@@ -14,7 +14,8 @@ public interface BackendContext {
    *
    * @param pointers handles are addresses, so any offset can be added to one
    * @param copiesNative {@link BackendStream#write} and {@code read} take any native memory
-   * @param copiesHeap they take heap segments too, as critical calls that hold up safepoints
+   * @param copiesHeap the device's memory is the host's, so they take heap segments too, as
+   *     critical calls that hold up safepoints, and {@link BackendStream#map} copies nothing
    * @param mapsShared shared memory has to be handed between host and device
    */
   record Traits(boolean pointers, boolean copiesNative, boolean copiesHeap, boolean mapsShared) {}

@@ -47,25 +47,28 @@ public interface BackendStream {
     copy(source, sourceOffset, staging, 0, bytes);
   }
 
-  /** Copies from a segment and waits for it. Only where the traits say so. */
-  default void write(
-      MemorySegment source,
-      long sourceOffset,
-      BackendMemory target,
-      long targetOffset,
-      long bytes) {
+  /** Copies from the start of a segment and waits for it. Only where the traits say so. */
+  default void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
     throw new UnsupportedOperationException("write");
   }
 
-  /** Copies to a segment and waits for it. Only where the traits say so. */
-  default void read(
-      BackendMemory source,
-      long sourceOffset,
-      MemorySegment target,
-      long targetOffset,
-      long bytes) {
+  /** Copies to the start of a segment and waits for it. Only where the traits say so. */
+  default void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes) {
     throw new UnsupportedOperationException("read");
   }
+
+  /**
+   * Waits for the stream, then gives the host the address of a range until {@link #unmap}. Only
+   * where the traits say that the device's memory is the host's.
+   *
+   * @param forWriting whether the host will write all of it, rather than read it
+   */
+  default long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
+    throw new UnsupportedOperationException("map");
+  }
+
+  /** Queues the end of a {@link #map}. */
+  default void unmap(BackendMemory memory, long address) {}
 
   void fill(BackendMemory target, long offset, long bytes, byte value);
 

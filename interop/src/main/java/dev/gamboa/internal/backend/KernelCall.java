@@ -22,6 +22,7 @@ public final class KernelCall {
   private MemorySegment table = MemorySegment.NULL;
   private MemorySegment[] slots = {};
   private int[] sizes = {};
+  private long[] bits = {};
 
   public int dimensions() {
     return dimensions;
@@ -51,6 +52,11 @@ public final class KernelCall {
   /** Returns memory that starts with a parameter's bytes. */
   public MemorySegment value(int parameter) {
     return slots[parameter];
+  }
+
+  /** Returns the first 8 bytes of a value, which for a shorter one go on with leftovers. */
+  public long bits(int parameter) {
+    return bits[parameter];
   }
 
   public int size(int parameter) {
@@ -83,6 +89,7 @@ public final class KernelCall {
       table = arena.allocate(ADDRESS, parameters);
       slots = new MemorySegment[parameters];
       sizes = new int[parameters];
+      bits = new long[parameters];
       for (int i = 0; i < parameters; i++) {
         useSlot(i, values.asSlice((long) i * SLOT_BYTES, SLOT_BYTES));
       }
@@ -93,6 +100,7 @@ public final class KernelCall {
   public void setBits(int parameter, long bits, int size) {
     slots[parameter].set(JAVA_LONG, 0, bits);
     sizes[parameter] = size;
+    this.bits[parameter] = bits;
   }
 
   public void setBytes(int parameter, MemorySegment bytes) {
@@ -102,6 +110,7 @@ public final class KernelCall {
     }
     useSlot(parameter, slot.copyFrom(bytes));
     sizes[parameter] = (int) bytes.byteSize();
+    bits[parameter] = slot.get(JAVA_LONG, 0);
   }
 
   /** Takes the shape and values of another call. Room must have been reserved. */

@@ -7,6 +7,9 @@ public final class Segments {
   /** The most that is copied between two chances for the JVM to stop this thread. */
   public static final long SAFEPOINT_BYTES = 1 << 20;
 
+  /** The whole address space, for reaching an address without making a segment for it. */
+  public static final MemorySegment ALL_MEMORY = at(0, Long.MAX_VALUE);
+
   private Segments() {}
 
   public static void copy(

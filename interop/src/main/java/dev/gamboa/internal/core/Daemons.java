@@ -3,15 +3,13 @@ package dev.gamboa.internal.core;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.jspecify.annotations.Nullable;
 
 /** The library's own threads. They start on demand, end when idle, and never delay an exit. */
 public final class Daemons {
@@ -26,6 +24,14 @@ public final class Daemons {
     static final Executor POOL = pool("gamboa-driver-", BLOCKING_THREADS);
   }
 
+  static ThreadFactory threads(String name) {
+    return Thread.ofPlatform()
+        .daemon()
+        .inheritInheritableThreadLocals(false)
+        .name(name, 0)
+        .factory();
+  }
+
   public static Executor pool(String name, int threads) {
     var pool =
         new ThreadPoolExecutor(
@@ -34,11 +40,7 @@ public final class Daemons {
             IDLE_SECONDS,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Thread.ofPlatform()
-                .daemon()
-                .inheritInheritableThreadLocals(false)
-                .name(name, 0)
-                .factory());
+            threads(name));
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }
@@ -55,27 +57,6 @@ public final class Daemons {
       join(CompletableFuture.runAsync(call, Blocking.POOL));
     } else {
       call.run();
-    }
-  }
-
-  /** Waits for a task, leaving an interrupt pending, and returns what it threw. */
-  static @Nullable Throwable outcomeOf(Future<?> task) {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          task.get();
-          return null;
-        } catch (ExecutionException e) {
-          return e.getCause();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 

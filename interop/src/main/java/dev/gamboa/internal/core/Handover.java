@@ -1,10 +1,9 @@
 package dev.gamboa.internal.core;
 
 import dev.gamboa.internal.backend.BackendMemory;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whose turn it is to use one shared allocation, where the runtime needs telling: OpenCL's unmap
@@ -13,6 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class Handover {
   private final SharedMemory registry;
   private final BackendMemory memory;
+  private final Runnable map;
   private final ReentrantLock lock = new ReentrantLock();
 
   /** The streams that have used it since the host last had it, and the last position on each. */
@@ -25,6 +25,7 @@ final class Handover {
   Handover(SharedMemory registry, BackendMemory memory) {
     this.registry = registry;
     this.memory = memory;
+    this.map = memory::returnToHost;
   }
 
   /** Readies the memory for the operation at a position. Needs that timeline's lock. */
@@ -61,37 +62,32 @@ final class Handover {
   /** Gives the memory back to the host if the user can know that every stream is done with it. */
   void returnIfDue() {
     // A wait on one stream may have been ordered after events of the others.
-    for (Timeline timeline : unfinishedUsers()) {
-      timeline.refresh();
-    }
-    lock.lock();
-    try {
-      if (!closed && count > 0 && unfinishedUsers().isEmpty()) {
-        returnToHost();
-      }
-    } finally {
-      lock.unlock();
+    Timeline asked = null;
+    for (Timeline user; (user = returnOrFindUser()) != null && user != asked; asked = user) {
+      user.refresh();
     }
   }
 
-  private List<Timeline> unfinishedUsers() {
-    List<Timeline> unfinished = List.of();
+  /** Returns a stream that is not known to be done; if there is none, the host has the memory. */
+  private @Nullable Timeline returnOrFindUser() {
     lock.lock();
     try {
       for (int i = 0; i < count; i++) {
         if (!users[i].hasAnnounced(positions[i])) {
-          unfinished = unfinished.isEmpty() ? new ArrayList<>() : unfinished;
-          unfinished.add(users[i]);
+          return users[i];
         }
       }
-      return unfinished;
+      if (!closed && count > 0) {
+        returnToHost();
+      }
+      return null;
     } finally {
       lock.unlock();
     }
   }
 
   private void returnToHost() {
-    Daemons.runBlocking(memory::returnToHost);
+    Daemons.runBlocking(map);
     Arrays.fill(users, null);
     count = 0;
     registry.takeBack(this);

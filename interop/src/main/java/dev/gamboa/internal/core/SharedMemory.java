@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The host memory that one context shares: which ranges, and which of them the device has now. */
 final class SharedMemory {
-  private static final Handover[] NO_HANDOVERS = {};
 
   /**
    * @param buffer null while the driver is still registering it
@@ -138,15 +137,23 @@ final class SharedMemory {
     anyLent = !lent.isEmpty();
   }
 
-  private synchronized Handover[] lent() {
-    return lent.toArray(NO_HANDOVERS);
+  private synchronized int lentCount() {
+    return lent.size();
+  }
+
+  private synchronized @Nullable Handover lentAt(int index) {
+    return index < lent.size() ? lent.get(index) : null;
   }
 
   /** Gives the host every buffer that the streams are known to be done with. */
   void returnToHost() {
     if (anyLent) {
-      for (Handover handover : lent()) {
-        handover.returnIfDue();
+      // From the end, so that removals meanwhile can repeat an entry but never hide one.
+      for (int i = lentCount() - 1; i >= 0; i--) {
+        Handover handover = lentAt(i);
+        if (handover != null) {
+          handover.returnIfDue();
+        }
       }
     }
   }

@@ -3,9 +3,10 @@ package dev.gamboa.internal.core;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.QuickLock;
 import dev.gamboa.internal.core.Fences.Fence;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Timeline {
   private static final long END = Long.MAX_VALUE;
+  private static final long VISITOR_PAUSE_NANOS = 100_000;
 
   /** Held across queueing an operation, which keeps what it names from being closed meanwhile. */
-  final ReentrantLock lock = new ReentrantLock();
+  final QuickLock lock = new QuickLock();
 
   /** The user set of a resource that only this stream has used, shared to save an allocation. */
   final Timeline[] alone = {this};
@@ -27,14 +29,15 @@ final class Timeline {
   final BackendStream queue;
   private final Context context;
   private final Fences fences;
-  private final Condition noVisitors = lock.newCondition();
 
   private long submitted;
   private long lastKernel;
-  private volatile long completed;
+
+  /** This and the next are advanced under the lock, where a release store is enough. */
+  private final AtomicLong completed = new AtomicLong();
 
   /** The last point whose completion the user is entitled to know of. */
-  private volatile long announced;
+  private final AtomicLong announced = new AtomicLong();
 
   /** Threads that use the driver's stream or an event of it outside the lock. */
   private int visitors;
@@ -81,7 +84,7 @@ final class Timeline {
 
   /** Notes that a blocking operation has returned. Needs the lock. */
   void reached(long position) {
-    completed = position;
+    advance(completed, position);
   }
 
   /** Throws if the timeline ended in failure, when reaching a position proves nothing. */
@@ -107,16 +110,16 @@ final class Timeline {
   }
 
   boolean hasReached(long position) {
-    return completed >= position;
+    return completed.get() >= position;
   }
 
   boolean hasAnnounced(long position) {
-    return announced >= position;
+    return announced.get() >= position;
   }
 
   /** Returns whether no position on this timeline can matter any more. */
   boolean isFinished() {
-    return completed == END;
+    return completed.get() == END;
   }
 
   /** Returns the failure that kept a position of an ended timeline from being reached. */
@@ -127,12 +130,12 @@ final class Timeline {
 
   /** Returns whether work is known to be outstanding. Without the lock this is only a hint. */
   boolean hasPendingWork() {
-    return completed < submitted;
+    return completed.get() < submitted;
   }
 
   /** Returns whether a kernel may be running. Without the lock this is only a hint. */
   boolean hasPendingKernel() {
-    return completed < lastKernel;
+    return completed.get() < lastKernel;
   }
 
   boolean isExposed() {
@@ -198,14 +201,14 @@ final class Timeline {
 
   private void retire() {
     for (Fence fence; (fence = fences.oldest()) != null; fences.removeOldest()) {
-      if (fence.position > completed) {
+      if (!hasReached(fence.position)) {
         if (!fence.event.isDone()) {
           return;
         }
-        completed = fence.position;
+        advance(completed, fence.position);
       }
       if (fence.requested) {
-        announced = Math.max(announced, fence.position);
+        advance(announced, fence.position);
       }
     }
   }
@@ -272,20 +275,20 @@ final class Timeline {
   void leave(@Nullable Fence fence, long reached, boolean announce) {
     lock.lock();
     try {
-      completed = Math.max(completed, reached);
+      advance(completed, reached);
       if (announce) {
-        announced = Math.max(announced, reached);
+        advance(announced, reached);
       }
       for (Fence old; (old = fences.oldest()) != null && hasReached(old.position); ) {
-        announced = old.requested ? Math.max(announced, old.position) : announced;
+        if (old.requested) {
+          advance(announced, old.position);
+        }
         fences.removeOldest();
       }
       if (fence != null) {
         fences.drop(fence);
       }
-      if (--visitors == 0 && closing) {
-        noVisitors.signalAll();
-      }
+      visitors--;
     } finally {
       lock.unlock();
     }
@@ -333,8 +336,23 @@ final class Timeline {
       } catch (DeviceLostException e) {
         throw context.lose(e);
       }
-      announced = END;
-      completed = END;
+      lock.lock();
+      try {
+        finish();
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  private void finish() {
+    advance(announced, END);
+    advance(completed, END);
+  }
+
+  private static void advance(AtomicLong mark, long position) {
+    if (position > mark.getPlain()) {
+      mark.setRelease(position);
     }
   }
 
@@ -379,6 +397,10 @@ final class Timeline {
         return;
       }
       position = exposed ? ++submitted : submitted;
+      if (hasReached(position)) {
+        advance(announced, announce ? position : 0);
+        return;
+      }
       visitors++;
     } finally {
       lock.unlock();
@@ -387,7 +409,7 @@ final class Timeline {
     try {
       if (parks) {
         await(position);
-      } else if (!hasReached(position)) {
+      } else {
         queue.synchronize();
       }
       reached = position;
@@ -417,19 +439,15 @@ final class Timeline {
       failure = context.lose(e);
       awaitStop();
     }
-    lock.lock();
+    lockWithoutVisitors();
     try {
-      while (visitors > 0) {
-        noVisitors.awaitUninterruptibly();
-      }
       if (ended) {
         return false;
       }
-      lostAfter = completed;
+      lostAfter = completed.get();
       loss = failure;
       if (!abandons || !hasPendingWork()) {
-        announced = END;
-        completed = END;
+        finish();
       }
       ended = true;
       fences.end();
@@ -437,6 +455,19 @@ final class Timeline {
       return true;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** The stream has drained by now, so its visitors are about to leave. */
+  private void lockWithoutVisitors() {
+    boolean interrupted = false;
+    for (lock.lock(); visitors > 0; lock.lock()) {
+      lock.unlock();
+      LockSupport.parkNanos(VISITOR_PAUSE_NANOS);
+      interrupted |= Thread.interrupted();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

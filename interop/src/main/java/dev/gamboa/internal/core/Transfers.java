@@ -2,6 +2,7 @@ package dev.gamboa.internal.core;
 
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.backend.BackendContext;
+import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -12,6 +13,10 @@ import java.lang.foreign.MemorySegment;
  */
 final class Transfers {
   private static final long RELAY_BYTES = 4 << 20;
+  private static final long CREW_BYTES = 4 << 20;
+
+  /** A larger heap segment is copied through a mapping, whose two commands then hardly count. */
+  private static final long CRITICAL_BYTES = Segments.SAFEPOINT_BYTES;
 
   private Transfers() {}
 
@@ -66,12 +71,9 @@ final class Transfers {
       return;
     }
     buffer.owner.admit(stream);
-    long done =
-        prepareDirect(upload, stream, host, bytes)
-            ? direct(upload, stream, host, buffer, bytes)
-            : 0;
-    if (done < bytes) {
-      StagedCopy.run(upload, stream, host, buffer, done, bytes);
+    if (!prepareDirect(upload, stream, host, bytes)
+        || !direct(upload, stream, host, buffer, bytes)) {
+      StagedCopy.run(upload, stream, host, buffer, bytes);
     }
   }
 
@@ -95,7 +97,9 @@ final class Transfers {
     Timeline timeline = stream.timeline;
     BackendContext.Traits traits = stream.context.traits;
     boolean exposed = timeline.isExposed();
-    if (host.isNative() ? !traits.copiesNative() : (!traits.copiesHeap() || exposed)) {
+    if (host.isNative()
+        ? !traits.copiesNative()
+        : (!traits.copiesHeap() || (exposed && bytes <= CRITICAL_BYTES))) {
       return false;
     }
     if (exposed || timeline.hasPendingWork()) {
@@ -108,36 +112,68 @@ final class Transfers {
     return true;
   }
 
-  /** Returns how many bytes it copied: all, unless it could have had to wait where it must not. */
-  private static long direct(
+  /** Returns false, having done nothing, if it could have had to wait where it must not. */
+  private static boolean direct(
       boolean upload, CoreStream stream, MemorySegment host, CoreBuffer buffer, long bytes) {
     Timeline timeline = stream.timeline;
-    boolean critical = !host.isNative();
-    long step = critical ? Segments.SAFEPOINT_BYTES : bytes;
+    boolean maps = !host.isNative() && bytes > CRITICAL_BYTES;
+    boolean critical = !host.isNative() && !maps;
     timeline.lock.lock();
     try {
-      for (long at = 0; at < bytes; at += step) {
-        // No wait may hold the stream's lock, nor one for a busy device a safepoint or a carrier.
-        if (timeline.hasPendingWork()
-            || ((critical || Thread.currentThread().isVirtual())
-                && (timeline.isExposed() || stream.context.mayBeBusy()))) {
-          return at;
-        }
-        long position = timeline.begin();
-        buffer.enlist(stream, position);
-        long length = Math.min(step, bytes - at);
-        if (upload) {
-          timeline.queue.write(host, at, buffer.memory, buffer.offset + at, length);
-        } else {
-          timeline.queue.read(buffer.memory, buffer.offset + at, host, at, length);
-        }
-        timeline.reached(position);
+      // No wait may hold the stream's lock, nor one for a busy device a safepoint or a carrier.
+      if (timeline.hasPendingWork()
+          || ((critical || Thread.currentThread().isVirtual())
+              && (timeline.isExposed() || stream.context.mayBeBusy()))) {
+        return false;
       }
-      return bytes;
+      long position = timeline.begin();
+      buffer.enlist(stream, position);
+      if (maps) {
+        throughMapping(upload, timeline.queue, host, buffer, bytes);
+        return true;
+      } else if (upload) {
+        timeline.queue.write(host, buffer.memory, buffer.offset, bytes);
+      } else {
+        timeline.queue.read(buffer.memory, buffer.offset, host, bytes);
+      }
+      timeline.reached(position);
+      return true;
     } catch (DeviceLostException e) {
       throw stream.context.lose(e);
     } finally {
       timeline.lock.unlock();
+    }
+  }
+
+  private static void throughMapping(
+      boolean upload, BackendStream queue, MemorySegment host, CoreBuffer buffer, long bytes) {
+    long address = queue.map(buffer.memory, buffer.offset, bytes, upload);
+    try {
+      if (upload) {
+        copyOnHost(host, 0, Segments.ALL_MEMORY, address, bytes, bytes);
+      } else {
+        copyOnHost(Segments.ALL_MEMORY, address, host, 0, bytes, bytes);
+      }
+    } finally {
+      queue.unmap(buffer.memory, address);
+    }
+  }
+
+  /**
+   * Copies one piece of a transfer, with the help of other threads if the whole is worth waking
+   * them.
+   */
+  static void copyOnHost(
+      MemorySegment source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes,
+      long whole) {
+    if (whole < CREW_BYTES) {
+      Segments.copy(source, sourceOffset, target, targetOffset, bytes);
+    } else {
+      CopyCrew.copy(source, sourceOffset, target, targetOffset, bytes);
     }
   }
 

@@ -51,23 +51,18 @@ final class HostStream implements BackendStream {
   }
 
   @Override
-  public void write(
-      MemorySegment source,
-      long sourceOffset,
-      BackendMemory target,
-      long targetOffset,
-      long bytes) {
-    Segments.copy(source, sourceOffset, target.host(), targetOffset, bytes);
+  public void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
+    Segments.copy(source, 0, target.host(), targetOffset, bytes);
   }
 
   @Override
-  public void read(
-      BackendMemory source,
-      long sourceOffset,
-      MemorySegment target,
-      long targetOffset,
-      long bytes) {
-    Segments.copy(source.host(), sourceOffset, target, targetOffset, bytes);
+  public void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes) {
+    Segments.copy(source.host(), sourceOffset, target, 0, bytes);
+  }
+
+  @Override
+  public long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
+    return memory.host().address() + offset;
   }
 
   @Override

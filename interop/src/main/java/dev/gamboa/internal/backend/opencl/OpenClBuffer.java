@@ -6,15 +6,24 @@ import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.internal.backend.BackendMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A {@code cl_mem}. */
 class OpenClBuffer implements BackendMemory {
+  private static final AtomicLong COUNT = new AtomicLong();
+
   private final MemorySegment handle;
   private final boolean owned;
 
   OpenClBuffer(MemorySegment handle, boolean owned) {
     this.handle = handle;
     this.owned = owned;
+    COUNT.incrementAndGet();
+  }
+
+  /** Returns how many have been made or borrowed so far. */
+  static long count() {
+    return COUNT.get();
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.gamboa.internal.backend.Scratch;
 import dev.gamboa.internal.backend.Segments;
 import dev.gamboa.internal.backend.Undo;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code cl_mem} that the host uses too. It is mapped whenever it is the host's turn. */
@@ -23,6 +24,7 @@ final class OpenClHostBuffer extends OpenClBuffer {
   private final @Nullable HostBlock block;
   private MemorySegment host;
   private boolean mapped;
+  private final Consumer<MemorySegment> mapOn = this::mapOn;
 
   /** The latest unmap, for other queues to wait on. */
   private final OpenClEvent handover = new OpenClEvent();
@@ -94,27 +96,16 @@ final class OpenClHostBuffer extends OpenClBuffer {
 
   @Override
   public void returnToHost() {
+    context.onServiceQueue(mapOn);
+  }
+
+  private void mapOn(MemorySegment queue) {
     long flags = OpenCl.CL_MAP_READ() | OpenCl.CL_MAP_WRITE();
-    context.onServiceQueue(
-        queue -> {
-          MemorySegment address =
-              OpenClStatus.create(
-                  "clEnqueueMapBuffer",
-                  status ->
-                      OpenCl.clEnqueueMapBuffer(
-                          queue,
-                          handle(),
-                          OpenCl.CL_TRUE(),
-                          flags,
-                          0,
-                          byteSize,
-                          0,
-                          NULL,
-                          NULL,
-                          status));
-          host = Segments.at(address.address(), byteSize);
-          mapped = true;
-        });
+    long address = Mappings.map(queue, handle(), flags, 0, byteSize, Scratch.ofThread());
+    if (address != host.address()) {
+      host = Segments.at(address, byteSize);
+    }
+    mapped = true;
   }
 
   @Override

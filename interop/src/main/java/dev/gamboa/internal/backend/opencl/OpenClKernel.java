@@ -10,10 +10,11 @@ import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.KernelFacts;
 import dev.gamboa.internal.backend.Parameter;
 import dev.gamboa.internal.backend.Parameter.Kind;
+import dev.gamboa.internal.backend.QuickLock;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** A {@code cl_kernel}. */
 final class OpenClKernel implements BackendKernel {
@@ -22,7 +23,13 @@ final class OpenClKernel implements BackendKernel {
   private final int parameterCount;
 
   /** Arguments are state of the kernel, so setting them and queueing it must be one step. */
-  private final ReentrantLock lock = new ReentrantLock();
+  private final QuickLock lock = new QuickLock();
+
+  /** The values of up to 8 bytes that the kernel holds, and their sizes; 0 where not known. */
+  private final long[] heldBits;
+
+  private final int[] heldSizes;
+  private long heldSinceBuffer;
 
   OpenClKernel(MemorySegment kernel, MemorySegment device) {
     this.kernel = kernel;
@@ -31,6 +38,8 @@ final class OpenClKernel implements BackendKernel {
             "clGetKernelInfo", (n, s, v, o) -> OpenCl.clGetKernelInfo(kernel, n, s, v, o));
     List<Parameter> parameters = new ArrayList<>();
     this.parameterCount = info.int32(OpenCl.CL_KERNEL_NUM_ARGS());
+    this.heldBits = new long[parameterCount];
+    this.heldSizes = new int[parameterCount];
     for (int i = 0; i < parameterCount; i++) {
       parameters.add(parameter(kernel, i));
     }
@@ -92,12 +101,16 @@ final class OpenClKernel implements BackendKernel {
       MemorySegment queue, KernelCall call, MemorySegment globalSize, MemorySegment localSize) {
     lock.lock();
     try {
+      // A new buffer may have the handle of a released one, of which the driver keeps details.
+      long latestBuffer = OpenClBuffer.count();
+      if (heldSinceBuffer != latestBuffer) {
+        Arrays.fill(heldSizes, 0);
+        heldSinceBuffer = latestBuffer;
+      }
       for (int i = 0; i < parameterCount; i++) {
-        check(
-            call.isLocal(i)
-                ? OpenCl.clSetKernelArg(kernel, i, call.sharedMemoryBytes(), NULL)
-                : OpenCl.clSetKernelArg(kernel, i, call.size(i), call.value(i)),
-            "clSetKernelArg");
+        if (heldSizes[i] == 0 || heldSizes[i] != call.size(i) || heldBits[i] != call.bits(i)) {
+          set(i, call);
+        }
       }
       check(
           OpenCl.clEnqueueNDRangeKernel(
@@ -105,6 +118,19 @@ final class OpenClKernel implements BackendKernel {
           "clEnqueueNDRangeKernel");
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void set(int index, KernelCall call) {
+    heldSizes[index] = 0;
+    check(
+        call.isLocal(index)
+            ? OpenCl.clSetKernelArg(kernel, index, call.sharedMemoryBytes(), NULL)
+            : OpenCl.clSetKernelArg(kernel, index, call.size(index), call.value(index)),
+        "clSetKernelArg");
+    if (call.size(index) <= Long.BYTES) {
+      heldBits[index] = call.bits(index);
+      heldSizes[index] = call.size(index);
     }
   }
 }

@@ -123,35 +123,58 @@ final class OpenClQueue implements BackendStream {
   }
 
   @Override
-  public void write(
-      MemorySegment source,
-      long sourceOffset,
-      BackendMemory target,
-      long targetOffset,
-      long bytes) {
-    MemorySegment from = sourceOffset == 0 ? source : source.asSlice(sourceOffset);
+  public void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
+
     check(
         source.isNative()
             ? OpenCl.clEnqueueWriteBuffer(
-                queue, target.handle(), OpenCl.CL_TRUE(), targetOffset, bytes, from, 0, NULL, NULL)
-            : CriticalCopies.write(queue, target.handle(), targetOffset, bytes, from),
+                queue,
+                target.handle(),
+                OpenCl.CL_TRUE(),
+                targetOffset,
+                bytes,
+                source,
+                0,
+                NULL,
+                NULL)
+            : CriticalCopies.write(queue, target.handle(), targetOffset, bytes, source),
         "clEnqueueWriteBuffer");
   }
 
   @Override
-  public void read(
-      BackendMemory source,
-      long sourceOffset,
-      MemorySegment target,
-      long targetOffset,
-      long bytes) {
-    MemorySegment to = targetOffset == 0 ? target : target.asSlice(targetOffset);
+  public void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes) {
+
     check(
         target.isNative()
             ? OpenCl.clEnqueueReadBuffer(
-                queue, source.handle(), OpenCl.CL_TRUE(), sourceOffset, bytes, to, 0, NULL, NULL)
-            : CriticalCopies.read(queue, source.handle(), sourceOffset, bytes, to),
+                queue,
+                source.handle(),
+                OpenCl.CL_TRUE(),
+                sourceOffset,
+                bytes,
+                target,
+                0,
+                NULL,
+                NULL)
+            : CriticalCopies.read(queue, source.handle(), sourceOffset, bytes, target),
         "clEnqueueReadBuffer");
+  }
+
+  @Override
+  public long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
+    long flags = forWriting ? OpenCl.CL_MAP_WRITE_INVALIDATE_REGION() : OpenCl.CL_MAP_READ();
+    return Mappings.map(queue, memory.handle(), flags, offset, bytes, cell);
+  }
+
+  @Override
+  public void unmap(BackendMemory memory, long address) {
+    int status = Mappings.unmap(queue, memory.handle(), address);
+    if (status != 0) {
+      // Left mapped, the memory could never be used again.
+      Undo.quietly(
+          () -> check(Mappings.unmap(queue, memory.handle(), address), "clEnqueueUnmapMemObject"));
+      throw OpenClStatus.failure(status, "clEnqueueUnmapMemObject");
+    }
   }
 
   @Override

@@ -1,0 +1,70 @@
+package dev.gamboa.internal.backend.opencl;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.bindings.opencl.OpenCl;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/**
+ * Blocking maps and their unmaps, linked with the address as a number. The binding's own make a
+ * segment for it, which is garbage on a path that runs too seldom for the JIT to remove it.
+ */
+final class Mappings {
+  private static final MethodHandle MAP =
+      Linker.nativeLinker()
+          .downcallHandle(
+              OpenCl.clEnqueueMapBuffer$address(),
+              OpenCl.clEnqueueMapBuffer$descriptor().changeReturnLayout(JAVA_LONG));
+  private static final MethodHandle UNMAP =
+      Linker.nativeLinker()
+          .downcallHandle(
+              OpenCl.clEnqueueUnmapMemObject$address(),
+              FunctionDescriptor.of(
+                  JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS, ADDRESS));
+
+  private Mappings() {}
+
+  static long map(
+      MemorySegment queue,
+      MemorySegment buffer,
+      long flags,
+      long offset,
+      long bytes,
+      MemorySegment cell) {
+    long address;
+    try {
+      address =
+          (long)
+              MAP.invokeExact(
+                  queue,
+                  buffer,
+                  OpenCl.CL_TRUE(),
+                  flags,
+                  offset,
+                  bytes,
+                  0,
+                  MemorySegment.NULL,
+                  MemorySegment.NULL,
+                  cell);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+    OpenClStatus.check(cell.get(JAVA_INT, 0), "clEnqueueMapBuffer");
+    return address;
+  }
+
+  static int unmap(MemorySegment queue, MemorySegment buffer, long address) {
+    try {
+      return (int)
+          UNMAP.invokeExact(queue, buffer, address, 0, MemorySegment.NULL, MemorySegment.NULL);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+  }
+}
