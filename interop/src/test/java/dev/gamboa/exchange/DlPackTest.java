@@ -197,6 +197,22 @@ class DlPackTest {
   }
 
   @Test
+  void cudasPinnedMemoryIsBorrowedOnNvidiaAndRegisteredElsewhere() {
+    boolean nvidia = device.runtimes().contains(ForeignRuntime.CUDA);
+    try (DeviceStream host = Devices.host().newStream();
+        DeviceBuffer pinned = nvidia ? device.allocateShared(24) : host.allocate(24)) {
+      MemorySegment struct = lend(Tensor.of(pinned, INT32, 6));
+      int cudaHost = 3;
+      struct.set(JAVA_INT, DEVICE_TYPE, cudaHost);
+      try (Tensor tensor = DlPack.importTensor(stream, struct)) {
+        assertThat(tensor.buffer() instanceof SharedBuffer).isEqualTo(!nvidia);
+        stream.copy(buffer, tensor.buffer());
+        assertThat(ints(tensor.buffer())).containsExactly(1, 2, 3, 4, 5, 6);
+      }
+    }
+  }
+
+  @Test
   void racingClosesCallTheDeleterOnce() throws InterruptedException {
     Tensor tensor = DlPack.importTensor(stream, lend());
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {

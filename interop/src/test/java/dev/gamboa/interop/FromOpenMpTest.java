@@ -152,7 +152,8 @@ class FromOpenMpTest {
   void refusesAnObjectOfNoDeviceHere() throws Exception {
     original = Interop.init(Devices.get(0), InteropType.TARGET);
     SymbolLookup runtime = runtime();
-    overrides.put(Property.DEVICE, 99L);
+    // Wrong as an ordinal, as a handle, and as the address of a handle.
+    overrides.put(Property.DEVICE, arena.allocateFrom(JAVA_LONG, 99).address());
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Interop.fromOpenMp(runtime, HANDLE))
         .withMessageContaining("not of any device");
