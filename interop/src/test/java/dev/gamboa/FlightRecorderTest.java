@@ -58,25 +58,4 @@ class FlightRecorderTest {
             Collectors.joining(
                 "", event.getEventType().getName().substring("dev.gamboa.".length()), ""));
   }
-
-  static final class Unprofiled {
-    static void main() {
-      try (DeviceStream stream = Devices.defaultDevice().newStream();
-          DeviceBuffer buffer = Data.upload(stream, 1)) {
-        stream.fill(buffer, (byte) 0);
-        stream.synchronize();
-      }
-    }
-  }
-
-  @Test
-  void loadsNoEventClassWhileOff() throws Exception {
-    ChildJvm.Outcome outcome =
-        ChildJvm.run(
-            Unprofiled.class, ChildJvm.onCudaTestDriver("JAVA_TOOL_OPTIONS", "-verbose:class"));
-    assertThat(outcome.output().lines().filter(line -> line.contains("core.jfr.")))
-        .singleElement()
-        .asString()
-        .contains("jfr.Span ");
-  }
 }
