@@ -19,6 +19,8 @@ public final class JsonReport {
     report.measurements().forEach(measurement -> results.add(result(measurement)));
     JsonArray targets = new JsonArray();
     report.verdicts().forEach(verdict -> targets.add(target(verdict)));
+    JsonArray scaling = new JsonArray();
+    report.growths().forEach(growth -> scaling.add(growth(growth)));
     JsonArray failures = new JsonArray();
     report.failures().forEach((row, message) -> failures.add(failure(row, message)));
     JsonArray skipped = new JsonArray();
@@ -28,6 +30,7 @@ public final class JsonReport {
     json.add("machine", GSON.toJsonTree(report.machine()));
     json.add("results", results);
     json.add("targets", targets);
+    json.add("scaling", scaling);
     json.add("failures", failures);
     json.add("skipped", skipped);
     return GSON.toJson(json) + "\n";
@@ -64,6 +67,13 @@ public final class JsonReport {
     return json;
   }
 
+  private static JsonObject growth(Growth growth) {
+    JsonObject json = row(growth.many().row());
+    json.addProperty("basePopulation", growth.few().row().population());
+    json.addProperty("ratio", growth.ratio());
+    return json;
+  }
+
   private static JsonObject failure(Row row, String message) {
     JsonObject json = row(row);
     json.addProperty("message", message);
@@ -75,6 +85,7 @@ public final class JsonReport {
     json.addProperty("benchmark", row.operation().id());
     json.addProperty("bytes", row.bytes());
     json.addProperty("threads", row.threads());
+    json.addProperty("population", row.population());
     json.addProperty("callOverheadOnly", row.isCallOverhead());
     return json;
   }

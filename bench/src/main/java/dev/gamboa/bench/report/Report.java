@@ -37,6 +37,19 @@ public record Report(
     return verdicts;
   }
 
+  /** Returns one for each operation whose two populations were both measured. */
+  List<Growth> growths() {
+    List<Growth> growths = new ArrayList<>();
+    for (Measurement many : measurements()) {
+      Row row = many.row();
+      if (row.population() == Row.MANY) {
+        measurement(new Row(row.operation(), row.bytes(), row.threads(), Row.FEW))
+            .ifPresent(few -> growths.add(new Growth(few, many)));
+      }
+    }
+    return growths;
+  }
+
   private Optional<Measurement> measurement(Row row) {
     return Optional.ofNullable(measured.get(row));
   }

@@ -1,6 +1,7 @@
 package dev.gamboa.bench.report;
 
 import dev.gamboa.bench.binding.Contender;
+import dev.gamboa.bench.suite.Row;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -27,6 +28,11 @@ public final class TextReport {
     if (!overhead.isEmpty()) {
       sections.add(
           "Call overhead on a libcuda that does nothing. Not GPU figures.\n" + ratios(overhead));
+    }
+    if (!report.growths().isEmpty()) {
+      sections.add(
+          "Growth with the number of live objects: a ratio of medians from separate JVMs.\n"
+              + growths(report.growths()));
     }
     if (!report.verdicts().isEmpty()) {
       sections.add(targets(report.verdicts()));
@@ -70,6 +76,23 @@ public final class TextReport {
       table.add(cells);
     }
     return table.render();
+  }
+
+  private static String growths(List<Growth> growths) {
+    Table table = new Table(List.of("Benchmark", live(Row.FEW), live(Row.MANY), "Ratio"));
+    for (Growth growth : growths) {
+      table.add(
+          List.of(
+              growth.many().row().operation().id(),
+              time(growth.few(), Contender.GAMBOA),
+              time(growth.many(), Contender.GAMBOA),
+              String.format(Locale.ROOT, "%.2f", growth.ratio())));
+    }
+    return table.render();
+  }
+
+  private static String live(int population) {
+    return String.format(Locale.ROOT, "%,d live", population);
   }
 
   private static String targets(List<Verdict> verdicts) {

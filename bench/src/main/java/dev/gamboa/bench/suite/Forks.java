@@ -73,6 +73,7 @@ public final class Forks {
         .param("operation", row.operation().name())
         .param("bytes", Long.toString(row.bytes()))
         .param("threads", Integer.toString(row.threads()))
+        .param("population", Integer.toString(row.population()))
         .param("device", Integer.toString(row.isCallOverhead() ? 0 : device.number()))
         .param(
             "contenders", lineup.contenders().stream().map(Contender::name).collect(joining("+")))

@@ -19,7 +19,7 @@ final class Lane implements AutoCloseable {
 
   Lane(Device device, Row row, List<Contender> contenders) {
     rig = new Rig(device);
-    workload = Workload.create(row.operation(), row.bytes(), rig);
+    workload = Workload.create(row, rig);
     for (Contender contender : contenders) {
       loops.put(contender, loopOf(contender));
     }

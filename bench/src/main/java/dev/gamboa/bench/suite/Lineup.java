@@ -18,7 +18,7 @@ public record Lineup(List<Contender> contenders, List<Path> peerJars) {
 
   public static Lineup of(Row row, Device device, boolean withPeers) {
     Optional<Driver> driver = row.isCallOverhead() ? Optional.of(Driver.CUDA) : Driver.of(device);
-    if (driver.isEmpty() || row.operation() == Operation.INTEROP_GETTERS) {
+    if (driver.isEmpty() || row.operation().isGamboasAlone()) {
       return new Lineup(List.of(Contender.GAMBOA), List.of());
     }
     List<Contender> contenders = new ArrayList<>(List.of(Contender.GAMBOA, Contender.C));

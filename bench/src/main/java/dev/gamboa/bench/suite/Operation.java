@@ -20,7 +20,11 @@ public enum Operation {
   LAUNCH_REPLAY,
   LAUNCH_OVERHEAD,
   INTEROP_GETTERS,
-  STARTUP;
+  STARTUP,
+  SCALE_PRESENT,
+  SCALE_MAPPED,
+  SCALE_POOL_SAME,
+  SCALE_POOL_MIXED;
 
   /** Returns the name on the command line and in JSON, such as {@code copy.upload.heap}. */
   public String id() {
@@ -30,6 +34,16 @@ public enum Operation {
   /** Returns whether {@code name} is this operation's, or a leading part such as {@code copy}. */
   public boolean matches(String name) {
     return (id() + ".").startsWith(name + ".");
+  }
+
+  /** Returns whether it is timed among few and among many live objects. */
+  public boolean isScaling() {
+    return matches("scale");
+  }
+
+  /** Returns whether C and the peers have nothing like it. */
+  boolean isGamboasAlone() {
+    return this == INTEROP_GETTERS || isScaling();
   }
 
   public boolean isCopy() {

@@ -42,6 +42,9 @@ public class PairedRounds {
   public int threads;
 
   @Param("0")
+  public int population;
+
+  @Param("0")
   public int device;
 
   /** Names of {@link Contender}, joined by {@code +}. */
@@ -65,7 +68,7 @@ public class PairedRounds {
     contest =
         new Contest(
             Devices.get(device),
-            new Row(operation, bytes, threads),
+            new Row(operation, bytes, threads, population),
             Arrays.stream(contenders.split("\\+")).map(Contender::valueOf).toList());
     contest.verify(sink);
   }

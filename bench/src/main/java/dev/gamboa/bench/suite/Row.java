@@ -6,15 +6,30 @@ import static dev.gamboa.bench.suite.Sizes.MIB;
 import dev.gamboa.device.Device;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * One comparison: an operation, its size (0 if it has none), and how many threads do it at once.
+ *
+ * @param population the table entries or buffers that are live meanwhile; 0 unless it scales
  */
-public record Row(Operation operation, long bytes, int threads) {
+public record Row(Operation operation, long bytes, int threads, int population) {
+  public static final int FEW = 1_000;
+  public static final int MANY = 100_000;
+
+  public Row(Operation operation, long bytes, int threads) {
+    this(operation, bytes, threads, 0);
+  }
+
   /** Returns the whole suite, or the quick one, which has fewer sizes. */
   public static List<Row> suite(boolean quick) {
     List<Row> rows = new ArrayList<>();
     for (Operation operation : Operation.values()) {
+      if (operation.isScaling()) {
+        rows.add(new Row(operation, 0, 1, FEW));
+        rows.add(new Row(operation, 0, 1, MANY));
+        continue;
+      }
       sizes(operation, quick).forEach(bytes -> rows.add(new Row(operation, bytes, 1)));
       twoThreadSizes(operation).forEach(bytes -> rows.add(new Row(operation, bytes, 2)));
     }
@@ -58,6 +73,7 @@ public record Row(Operation operation, long bytes, int threads) {
   public String label() {
     return operation.id()
         + (bytes == 0 ? "" : " " + Sizes.format(bytes))
+        + (population == 0 ? "" : String.format(Locale.ROOT, " %,d live", population))
         + (threads == 1 ? "" : ", " + threads + " threads");
   }
 }

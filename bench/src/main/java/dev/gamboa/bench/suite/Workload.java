@@ -18,8 +18,9 @@ interface Workload {
   /** Runs one pass and throws if it did not do the work. */
   void verify(Contender contender, Runnable onePass);
 
-  static Workload create(Operation operation, long bytes, Rig rig) {
-    return switch (operation) {
+  static Workload create(Row row, Rig rig) {
+    long bytes = row.bytes();
+    return switch (row.operation()) {
       case COPY_UPLOAD_NATIVE -> new Upload(rig, HostMemory.ofNative(rig, bytes));
       case COPY_UPLOAD_HEAP -> new Upload(rig, HostMemory.ofHeap(rig, bytes));
       case COPY_UPLOAD_SHARED -> new Upload(rig, HostMemory.ofShared(rig, bytes));
@@ -36,6 +37,10 @@ interface Workload {
       case LAUNCH_REPLAY -> new Replay(rig);
       case LAUNCH_OVERHEAD -> new LaunchOverhead(rig);
       case INTEROP_GETTERS -> new Getters(rig);
+      case SCALE_PRESENT -> new TableLookUp.Present(rig, row.population());
+      case SCALE_MAPPED -> new TableLookUp.Mapped(rig, row.population());
+      case SCALE_POOL_SAME -> CrowdedPool.ofOneSize(rig, row.population());
+      case SCALE_POOL_MIXED -> CrowdedPool.ofMixedSizes(rig, row.population());
       case STARTUP -> throw new IllegalArgumentException("Start-up needs a new process each time");
     };
   }

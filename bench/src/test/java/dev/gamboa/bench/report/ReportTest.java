@@ -83,7 +83,7 @@ class ReportTest {
                    "platform": "Portable Computing Language", "runtime": "opencl",
                    "driverVersion": "3", "gpu": false, "processors": 2, "system": "L", "java": "25"},
                  "results": [{"benchmark": "copy.upload.native", "bytes": 1048576, "threads": 1,
-                   "callOverheadOnly": false, "rounds": 1, "contenders": {
+                   "population": 0, "callOverheadOnly": false, "rounds": 1, "contenders": {
                      "gamboa": {
                        "nanos": {"median": 4, "lowerQuartile": 4, "upperQuartile": 4},
                        "ratioToC": {"median": 2, "lowerQuartile": 2, "upperQuartile": 2},
@@ -92,11 +92,27 @@ class ReportTest {
                        "nanos": {"median": 2, "lowerQuartile": 2, "upperQuartile": 2},
                        "ratioToC": {"median": 1, "lowerQuartile": 1, "upperQuartile": 1}}}}],
                  "targets": [{"benchmark": "copy.upload.native", "bytes": 1048576, "threads": 1,
-                   "callOverheadOnly": false, "target": "pocl.native-large", "figure": "ratioToC",
+                   "population": 0, "callOverheadOnly": false,
+                   "target": "pocl.native-large", "figure": "ratioToC",
                    "limit": 1.03, "value": {"median": 2, "lowerQuartile": 2, "upperQuartile": 2},
                    "status": "missed"}],
-                 "failures": [], "skipped": []}
+                 "scaling": [], "failures": [], "skipped": []}
                 """));
+  }
+
+  @Test
+  void growthIsTheTimeAmongManyOverTheTimeAmongFew() {
+    Row few = new Row(Operation.SCALE_PRESENT, 0, 1, Row.FEW);
+    Row many = new Row(Operation.SCALE_PRESENT, 0, 1, Row.MANY);
+    Map<Row, Measurement> measured =
+        Map.of(
+            few, new Measurement(few, List.of(round(Map.of(GAMBOA, 40)))),
+            many, new Measurement(many, List.of(round(Map.of(GAMBOA, 100)))));
+    Report report = new Report(POCL, List.of(few, many), measured, Map.of());
+
+    assertThat(TextReport.render(report)).containsPattern("scale.present +40 ns +100 ns +2.50");
+    assertThat(JsonReport.render(report)).contains("\"basePopulation\": 1000", "\"ratio\": 2.5");
+    assertThat(report(many, Map.of(GAMBOA, 100)).growths()).isEmpty();
   }
 
   @Test

@@ -45,6 +45,7 @@ class EveryBenchmarkTest {
   static Stream<Row> smallRows() {
     return Row.suite(false).stream()
         .filter(row -> row.bytes() == 0 || row.bytes() == 4 * Sizes.KIB)
+        .filter(row -> row.population() <= Row.FEW)
         .filter(row -> !row.isCallOverhead() && row.operation() != Operation.STARTUP);
   }
 
@@ -57,7 +58,7 @@ class EveryBenchmarkTest {
   void everyContenderDoesTheWork(Row row) {
     assertThat(playOneRound(pocl, row).turns().keySet())
         .containsExactlyElementsOf(
-            row.operation() == Operation.INTEROP_GETTERS
+            row.operation() == Operation.INTEROP_GETTERS || row.operation().isScaling()
                 ? List.of(GAMBOA)
                 : List.of(GAMBOA, C, LWJGL, JAVACPP, JOCL));
   }
@@ -74,7 +75,7 @@ class EveryBenchmarkTest {
       names = {"COPY_.*", "LAUNCH_(SINGLE|BATCH|REPLAY)"})
   void aContenderThatDoesNothingIsCaughtEvenAfterOneThatWorked(Operation operation) {
     try (Rig rig = new Rig(pocl)) {
-      Workload workload = Workload.create(operation, 4 * Sizes.KIB, rig);
+      Workload workload = Workload.create(new Row(operation, 4 * Sizes.KIB, 1), rig);
       workload.verify(GAMBOA, () -> workload.gamboa().run(1, SINK));
       for (Contender idler : List.of(GAMBOA, C)) {
         assertThatIllegalStateException().isThrownBy(() -> workload.verify(idler, () -> {}));
