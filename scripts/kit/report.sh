@@ -56,6 +56,7 @@ write_report() {
     printf '%s\n' "${outcomes[@]}"
     [[ ! -f $out/crashes.log ]] || grep '^#' "$out/crashes.log" | head -n 60 | section Crashes
     [[ ! -f $out/demo.log ]] || section Demo <"$out/demo.log"
+    [[ ! -f $scratch/check.log ]] || section "Conformance matrix" <"$scratch/check.log"
     [[ ! -f $out/contract.log ]] || contract_summary | section "Contract suite"
     [[ ! -f $scratch/pairings.log ]] || tail -n 200 "$scratch/pairings.log" | section "NVIDIA pairings"
     [[ ! -f $out/bench.log ]] || tail -n 600 "$out/bench.log" | section Benchmarks
