@@ -10,8 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The whole matrix on every driver at hand. */
+@Execution(ExecutionMode.CONCURRENT)
 class CheckTest {
   @TempDir Path folder;
 
@@ -46,6 +49,16 @@ class CheckTest {
   @Test
   void theCudaTestDriverSeesNoViolation() throws Exception {
     assertCorrectOnTestDriver(Cli.onCudaTestDriver(folder), "CUDA");
+  }
+
+  @Test
+  void theHipTestDriverSeesNoViolation() throws Exception {
+    assertCorrectOnTestDriver(Cli.onAmdTestDrivers(folder, "hip,hsa"), "HIP");
+  }
+
+  @Test
+  void theHsaTestDriverSeesNoViolation() throws Exception {
+    assertCorrectOnTestDriver(Cli.onAmdTestDrivers(folder, "hsa"), "HSA");
   }
 
   private void assertCorrectOnTestDriver(Cli cli, String platform) throws Exception {

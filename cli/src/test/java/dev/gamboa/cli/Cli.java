@@ -79,6 +79,28 @@ final class Cli {
         .with("GAMBOA_NVRTC_LIBRARY", driver.resolve("libnvrtc.so.13"));
   }
 
+  /** Takes {@code hsa} for that runtime alone, or {@code hip,hsa}. */
+  static Cli onAmdTestDrivers(Path folder, String runtimes) {
+    Path drivers = ROOT.resolve("test-drivers/build");
+    return new Cli(folder)
+        .with("GAMBOA_RUNTIMES", runtimes)
+        .with("GAMBOA_HIP_LIBRARY", drivers.resolve("hip/libamdhip64.so.6"))
+        .with("GAMBOA_HIPRTC_LIBRARY", drivers.resolve("hip/libhiprtc.so.6"))
+        .with("GAMBOA_HSA_LIBRARY", drivers.resolve("hsa/libhsa-runtime64.so.1"));
+  }
+
+  /** ROCm's own libraries, with any real card hidden from them. */
+  static Cli onRocmWithNoGpu(Path folder) {
+    Path libraries = Path.of(System.getProperty("gamboa.test.toolchain"), "rocm/lib");
+    assertThat(libraries).as("what scripts/install-rocm installs").exists();
+    return new Cli(folder)
+        .with("GAMBOA_RUNTIMES", "hip,hsa")
+        .with("GAMBOA_HIP_LIBRARY", libraries.resolve("libamdhip64.so.6"))
+        .with("GAMBOA_HIPRTC_LIBRARY", libraries.resolve("libhiprtc.so.6"))
+        .with("GAMBOA_HSA_LIBRARY", libraries.resolve("libhsa-runtime64.so.1"))
+        .with("ROCR_VISIBLE_DEVICES", "");
+  }
+
   static Cli withNoRuntime(Path folder) {
     Cli cli = new Cli(folder);
     for (String library : List.of("CUDA", "NVRTC", "HIP", "HIPRTC", "HSA", "OPENCL")) {

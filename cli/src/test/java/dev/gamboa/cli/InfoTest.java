@@ -128,6 +128,8 @@ class InfoTest {
     assertThat(result.err()).isEmpty();
     assertThat(result.out())
         .containsSubsequence("Runtime cuda: no devices", "absent-CUDA")
+        .containsSubsequence("Runtime hip: no devices", "absent-HIP")
+        .containsSubsequence("Runtime hsa: no devices", "absent-HSA")
         .containsSubsequence("Runtime opencl: no devices", "absent-OPENCL")
         .doesNotContain("Exception", "\tat ");
     assertThat(none.getAsJsonArray("devices")).isEmpty();

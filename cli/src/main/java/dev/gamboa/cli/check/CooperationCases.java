@@ -1,10 +1,9 @@
 package dev.gamboa.cli.check;
 
-import static dev.gamboa.offload.Mapping.from;
-import static dev.gamboa.offload.Mapping.to;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.gamboa.device.Grid;
+import dev.gamboa.offload.Mapping;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -33,8 +32,8 @@ final class CooperationCases {
     trial.run(
         trial.kernels.reductions,
         Grid.ofGroups(groups).group(size),
-        to(trial.segment(values)),
-        from(out));
+        Mapping.to(trial.segment(values)),
+        Mapping.from(out));
     int[] expected =
         IntStream.range(0, groups)
             .mapToObj(i -> Arrays.stream(values, i * size, (i + 1) * size).summaryStatistics())

@@ -1,12 +1,11 @@
 package dev.gamboa.cli.check;
 
-import static dev.gamboa.offload.Mapping.from;
-import static dev.gamboa.offload.Mapping.to;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
+import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Variants;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -63,7 +62,12 @@ final class MathCases {
   private static MemorySegment evaluate(Trial trial, Variants function, MemorySegment inputs) {
     int words = Math.toIntExact(FUNCTIONS.size() * inputs.byteSize() / Integer.BYTES);
     MemorySegment out = trial.segment(new int[words]);
-    trial.run(function, Grid.covering(SAMPLES), to(trial.segment(inputs)), from(out), SAMPLES);
+    trial.run(
+        function,
+        Grid.covering(SAMPLES),
+        Mapping.to(trial.segment(inputs)),
+        Mapping.from(out),
+        SAMPLES);
     return out;
   }
 

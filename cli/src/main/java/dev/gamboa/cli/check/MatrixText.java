@@ -13,8 +13,6 @@ import java.util.stream.Stream;
 
 /** The matrix for people, in plain text that survives pasting. */
 record MatrixText(Matrix matrix, PrintWriter out) {
-  private static final String ROW = "%-20s%s";
-  private static final String COLUMNS = "| %-21s";
 
   void print() {
     out.printf(
@@ -45,8 +43,9 @@ record MatrixText(Matrix matrix, PrintWriter out) {
   }
 
   private void printRow(String heading, Function<DeviceResults, String> columns) {
-    String all = matrix.devices().stream().map(columns).map(COLUMNS::formatted).collect(joining());
-    out.println(ROW.formatted(heading, all).stripTrailing());
+    String all =
+        matrix.devices().stream().map(columns).map("| %-21s"::formatted).collect(joining());
+    out.println("%-20s%s".formatted(heading, all).stripTrailing());
   }
 
   private static String byMode(Function<MemoryMode, String> text) {

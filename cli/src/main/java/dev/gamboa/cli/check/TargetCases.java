@@ -1,8 +1,5 @@
 package dev.gamboa.cli.check;
 
-import static dev.gamboa.offload.Mapping.from;
-import static dev.gamboa.offload.Mapping.to;
-import static dev.gamboa.offload.Mapping.toFrom;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.gamboa.device.Device;
@@ -15,6 +12,7 @@ import dev.gamboa.device.Grid;
 import dev.gamboa.device.Vendor;
 import dev.gamboa.offload.Arguments;
 import dev.gamboa.offload.DeviceKind;
+import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import dev.gamboa.offload.OffloadResult;
 import dev.gamboa.offload.Selector;
@@ -34,7 +32,13 @@ final class TargetCases {
     MemorySegment a = trial.segment(IntStream.rangeClosed(1, n).toArray());
     MemorySegment b = trial.segment(new int[n]);
     MemorySegment sum = trial.segment(0);
-    trial.run(trial.kernels.scaleAndSum, Grid.covering(n), to(a), from(b), toFrom(sum), n);
+    trial.run(
+        trial.kernels.scaleAndSum,
+        Grid.covering(n),
+        Mapping.to(a),
+        Mapping.from(b),
+        Mapping.toFrom(sum),
+        n);
     Expect.ints("b", b, IntStream.rangeClosed(1, n).map(x -> 2 * x + 1).toArray());
     Expect.ints("the sum", sum, 2080);
   }
@@ -43,7 +47,7 @@ final class TargetCases {
   static void nowait(Trial trial) {
     MemorySegment values = trial.segment(1, 2, 3);
     try (DeviceStream second = trial.device.newStream();
-        var _ = trial.offload.data(toFrom(values))) {
+        var _ = trial.offload.data(Mapping.toFrom(values))) {
       List<DeviceEvent> earlier = List.of();
       int factor = 2;
       for (Offload offload : List.of(trial.offload, Offload.on(second), trial.offload)) {
@@ -115,7 +119,7 @@ final class TargetCases {
     }
     MemorySegment values = trial.segment(1, 2, 3);
     try (Variants fill = builder.build()) {
-      try (var _ = trial.offload.data(toFrom(values))) {
+      try (var _ = trial.offload.data(Mapping.toFrom(values))) {
         trial.ranHere(trial.offload.dispatch(fill, values.asSlice(0, 2 * Integer.BYTES), (byte) 7));
       }
     }
@@ -126,7 +130,7 @@ final class TargetCases {
     trial.onlyOffTheHost("the host has nothing to fall back to");
     MemorySegment values = trial.segment(1, 2);
     try (Variants javaOnly = Variants.of("affine", Kernels::affineOnHost).build();
-        var _ = trial.offload.data(toFrom(values))) {
+        var _ = trial.offload.data(Mapping.toFrom(values))) {
       trial.add(values, 10);
       OffloadResult result = trial.offload.run(javaOnly, Grid.covering(2), values, values, 2, 0, 2);
       Expect.equal("ranOnHost()", result.ranOnHost(), true);
