@@ -1,5 +1,6 @@
 package dev.gamboa.offload;
 
+import dev.gamboa.device.DeviceLostException;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -20,7 +21,8 @@ public final class DataRegion implements AutoCloseable {
 
   /**
    * Lowers the counts, and copies back and frees what falls to 0. If that fails, nothing has
-   * changed and the region stays open. Does nothing once it has succeeded.
+   * changed and the region stays open, unless the device is lost. Does nothing once it has
+   * succeeded.
    */
   @Override
   public void close() {
@@ -30,6 +32,11 @@ public final class DataRegion implements AutoCloseable {
         environment.close(items);
         closed = true;
       }
+    } catch (DeviceLostException e) {
+      // No later try could bring the data back.
+      environment.closeNow(items, false);
+      closed = true;
+      throw e;
     } finally {
       lock.unlock();
     }

@@ -82,6 +82,11 @@ public interface BackendContext {
   /** Waits for every stream of the context, for work whose own stream is out of reach. */
   default void synchronize() {}
 
+  /** Returns whether releasing memory or code may wait for all the device's streams. */
+  default boolean releasesWaitForDevice() {
+    return false;
+  }
+
   /** Gives up what was taken to wrap a foreign context. */
   default void release() {}
 }

@@ -62,10 +62,13 @@ public final class ElfImage {
     ByteBuffer headers = table("section", file.getLong(40), 58, SECTION_HEADER_BYTES);
     Validate.isTrue(headers.limit() > 0, "it has no sections");
     ByteBuffer names = contents(headers, file.getChar(62) * SECTION_HEADER_BYTES);
+    long nameBytes = 0;
     for (int at = 0; at < headers.limit(); at += SECTION_HEADER_BYTES) {
-      sections.add(
-          new Section(
-              string(names, headers.getInt(at)), headers.getInt(at + 4), contents(headers, at)));
+      String name = string(names, headers.getInt(at));
+      // Names may overlap in the file, and so could fill the heap.
+      nameBytes += name.length();
+      Validate.isTrue(nameBytes <= 2L * file.limit(), "its sections' names are longer than it is");
+      sections.add(new Section(name, headers.getInt(at + 4), contents(headers, at)));
     }
   }
 

@@ -229,8 +229,6 @@ public final class CoreStream implements DeviceStream {
 
   @Override
   public DeviceEvent recordEvent() {
-    // A caller who never waits would otherwise never give back the events of a burst.
-    context.disposals.sweep(false);
     return recordEvent(timing);
   }
 
@@ -240,6 +238,8 @@ public final class CoreStream implements DeviceStream {
   }
 
   private CoreEvent recordEvent(boolean keepsTime) {
+    // A caller who never waits would otherwise never give back the events of a burst.
+    context.disposals.sweep(false);
     timeline.lock.lock();
     try {
       timeline.checkOpen();

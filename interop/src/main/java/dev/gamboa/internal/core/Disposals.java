@@ -2,34 +2,49 @@ package dev.gamboa.internal.core;
 
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.internal.backend.Undo;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Releases that wait for queued work. They run in passing, on threads that are closing, waiting or
- * growing the pool anyway, so closing never has to block and no thread has to watch.
+ * growing the pool anyway, so no thread has to watch. Only a free that may wait for the whole
+ * device goes to another thread, since it would hold the caller up behind unrelated streams.
  *
  * <p>A release that fails is not the fault of the call in whose passing it happens, so it is
  * logged, not thrown.
  */
 final class Disposals {
+  /** Past this many frees that wait for a busy device, the caller waits too. */
+  private static final int MAX_HANDED_OFF = 256;
+
   /** It stays queued while it runs, so that {@link #drain} can wait for it. */
   private static final class Disposal {
     final Backlog after;
     final Runnable release;
+    final boolean frees;
     final AtomicBoolean claimed = new AtomicBoolean();
     final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
-    Disposal(Backlog after, Runnable release) {
+    Disposal(Backlog after, Runnable release, boolean frees) {
+      this.frees = frees;
       this.after = after;
       this.release = release;
+    }
+
+    boolean claim() {
+      return !claimed.getAndSet(true);
     }
   }
 
   private final Context context;
+  private final Executor freeing = Daemons.pool("gamboa-free-", 1);
+  private final AtomicInteger handedOff = new AtomicInteger();
   private final Queue<Disposal> waiting = new ConcurrentLinkedQueue<>();
 
   /** Releases that failed once. Only {@link #drain} tries them again. */
@@ -39,14 +54,19 @@ final class Disposals {
     this.context = context;
   }
 
-  /** Queues a release. Safe under any lock. */
+  /** Queues the release of a stream, an event or a view. Safe under any lock. */
   void add(Backlog after, Runnable release) {
-    waiting.add(new Disposal(after, release));
+    waiting.add(new Disposal(after, release, false));
   }
 
-  /** Queues a release and runs whichever are due, asking the driver how far it has come. */
+  /** Queues the release of memory or code. Safe under any lock. */
+  void addFree(Backlog after, Runnable release) {
+    waiting.add(new Disposal(after, release, true));
+  }
+
+  /** Queues a free and runs whatever is due, asking the driver how far it has come. */
   void dispose(Backlog after, Runnable release) {
-    add(after, release);
+    addFree(after, release);
     sweep(true);
   }
 
@@ -61,10 +81,30 @@ final class Disposals {
       return;
     }
     for (Disposal disposal : waiting) {
-      if (isDue(disposal, askDriver)) {
-        runUnlessClaimed(disposal);
+      if (isDue(disposal, askDriver) && disposal.claim() && !handOff(disposal)) {
+        run(disposal);
       }
     }
+  }
+
+  private boolean handOff(Disposal disposal) {
+    if (!disposal.frees
+        || !context.backend.releasesWaitForDevice()
+        || handedOff.get() >= MAX_HANDED_OFF) {
+      return false;
+    }
+    handedOff.incrementAndGet();
+    Runnable free =
+        () -> {
+          try {
+            run(disposal);
+          } finally {
+            handedOff.decrementAndGet();
+          }
+        };
+    // If no thread can be started, nobody else would ever finish it.
+    Undo.ifFails(() -> freeing.execute(free), free);
+    return true;
   }
 
   private static boolean isDue(Disposal disposal, boolean askDriver) {
@@ -80,14 +120,16 @@ final class Disposals {
   void drain() {
     for (Disposal disposal : waiting) {
       if (disposal.after.awaitOver()) {
-        runUnlessClaimed(disposal);
+        if (disposal.claim()) {
+          run(disposal);
+        }
         var _ = disposal.over.join();
       }
     }
     for (Runnable release; (release = failed.poll()) != null; ) {
       DeviceException failure = attempt(release);
       if (failure != null) {
-        Log.warn("A release failed again, and its object is leaked: " + failure.getMessage());
+        Log.warnLater("A release failed again, and its object is leaked: " + failure.getMessage());
       }
     }
   }
@@ -97,10 +139,7 @@ final class Disposals {
     waiting.removeIf(disposal -> disposal.after.isAbandoned());
   }
 
-  private void runUnlessClaimed(Disposal disposal) {
-    if (disposal.claimed.getAndSet(true)) {
-      return;
-    }
+  private void run(Disposal disposal) {
     DeviceException failure;
     try {
       failure = attempt(disposal.release);
@@ -112,7 +151,7 @@ final class Disposals {
       disposal.over.complete(true);
     }
     if (failure != null) {
-      Log.warn("A release failed; Device.trim() will try it again: " + failure.getMessage());
+      Log.warnLater("A release failed; Device.trim() will try it again: " + failure.getMessage());
     }
   }
 

@@ -7,4 +7,9 @@ public final class Log {
   public static void warn(String message) {
     System.getLogger("dev.gamboa").log(System.Logger.Level.WARNING, message);
   }
+
+  /** Warns from another thread, for code whose caller may hold a lock. */
+  static void warnLater(String message) {
+    Thread.startVirtualThread(() -> warn(message));
+  }
 }

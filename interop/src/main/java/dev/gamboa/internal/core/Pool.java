@@ -207,7 +207,7 @@ final class Pool {
     List<Block> released = free.takeWholeAllocations(bytes);
     for (Block block : released) {
       reserved.addAndGet(-block.capacity);
-      context.disposals.add(block.after, block.memory::release);
+      context.disposals.addFree(block.after, block.memory::release);
     }
     return released;
   }

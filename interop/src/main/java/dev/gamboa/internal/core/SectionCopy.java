@@ -178,10 +178,10 @@ final class SectionCopy {
       return;
     }
     stream.timeline.drain(false);
-    try (CoreStream remote = CoreStream.create(source.context, null, false);
-        CoreBuffer there = source.context.pool.allocate(remote, box.bytes())) {
-      queue(remote, source, box, there, box.packed());
-      remote.synchronize();
+    try (SideStream remote = SideStream.in(source.context);
+        CoreBuffer there = source.context.pool.allocate(remote.stream(), box.bytes())) {
+      queue(remote.stream(), source, box, there, box.packed());
+      remote.stream().synchronize();
       stream.copy(there, packed);
     }
   }
@@ -192,10 +192,10 @@ final class SectionCopy {
       return;
     }
     stream.timeline.drain(false);
-    try (CoreStream remote = CoreStream.create(target.context, null, false);
-        CoreBuffer there = target.context.pool.allocate(remote, box.bytes())) {
-      remote.copy(packed, there);
-      queue(remote, there, box.packed(), target, box);
+    try (SideStream remote = SideStream.in(target.context);
+        CoreBuffer there = target.context.pool.allocate(remote.stream(), box.bytes())) {
+      remote.stream().copy(packed, there);
+      queue(remote.stream(), there, box.packed(), target, box);
     }
   }
 
@@ -219,6 +219,7 @@ final class SectionCopy {
     } finally {
       timeline.lock.unlock();
     }
+    Debug.finish(timeline);
   }
 
   private static void queuePlane(BackendStream queue, Rows from, Rows to, long width, long rows) {

@@ -35,10 +35,22 @@ final class Shapes {
     long across = groupCount(grid, kernel, device, 0, x);
     long down = groupCount(grid, kernel, device, 1, y);
     long deep = groupCount(grid, kernel, device, 2, z);
+    if (overflows(across * x, down * y, deep * z)) {
+      throw refusal(
+          grid,
+          kernel,
+          "more work-items than a long can count",
+          Long.MAX_VALUE,
+          "work-items in a grid");
+    }
     call.setShape(Math.max(grid.dimensions(), z > 1 ? 3 : y > 1 ? 2 : 1), grid.sharedMemoryBytes());
     call.setAxis(0, across, x);
     call.setAxis(1, down, y);
     call.setAxis(2, deep, z);
+  }
+
+  private static boolean overflows(long x, long y, long z) {
+    return y > 0 && z > 0 && (y | z) > 1 && x > Long.MAX_VALUE / y / z;
   }
 
   private static int groupExtent(

@@ -5,9 +5,11 @@ import dev.gamboa.internal.backend.Undo;
 /** A stream that reaches a buffer for the length of one copy: the caller's own, or a new one. */
 record SideStream(CoreStream stream, boolean owned) implements AutoCloseable {
   static SideStream reaching(CoreBuffer buffer, CoreStream callers) {
-    return callers.reaches(buffer)
-        ? new SideStream(callers, false)
-        : new SideStream(CoreStream.create(buffer.context, null, false), true);
+    return callers.reaches(buffer) ? new SideStream(callers, false) : in(buffer.context);
+  }
+
+  static SideStream in(Context context) {
+    return new SideStream(CoreStream.create(context, null, false), true);
   }
 
   @Override

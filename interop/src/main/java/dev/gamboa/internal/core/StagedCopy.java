@@ -21,6 +21,7 @@ final class StagedCopy {
         download(stream, buffer, host, bytes);
       }
     } finally {
+      stream.context.disposals.sweep(false);
       stream.context.release();
     }
   }

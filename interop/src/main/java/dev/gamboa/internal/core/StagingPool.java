@@ -19,10 +19,12 @@ final class StagingPool {
   static final class Slot {
     final BackendMemory memory;
     private final Shelf shelf;
+    private final Disposals disposals;
     private Timeline timeline;
     private long position;
 
-    private Slot(Shelf shelf, BackendMemory memory, Timeline timeline) {
+    private Slot(Shelf shelf, Disposals disposals, BackendMemory memory, Timeline timeline) {
+      this.disposals = disposals;
       this.shelf = shelf;
       this.memory = memory;
       this.timeline = timeline;
@@ -38,7 +40,14 @@ final class StagingPool {
     }
 
     void giveBack() {
-      shelf.put(this);
+      if (!shelf.put(this)) {
+        release();
+      }
+    }
+
+    private void release() {
+      shelf.made.decrementAndGet();
+      disposals.addFree(Backlog.of(timeline, position), memory::release);
     }
   }
 
@@ -57,8 +66,10 @@ final class StagingPool {
       this.enough = enough;
     }
 
-    synchronized void put(Slot slot) {
-      slots.add(slot);
+    /** Refuses the idle slots of a burst of threads, which would stay pinned for good. */
+    synchronized boolean put(Slot slot) {
+      boolean surplus = slots.size() >= 2 * enough && slot.timeline.hasReached(slot.position);
+      return !surplus && slots.add(slot);
     }
 
     synchronized @Nullable Slot takeIdle() {
@@ -128,15 +139,14 @@ final class StagingPool {
     BackendMemory memory =
         context.allocating(() -> context.backend.allocateStaging(shelf.slotBytes));
     shelf.made.incrementAndGet();
-    return new Slot(shelf, memory, taker);
+    return new Slot(shelf, context.disposals, memory, taker);
   }
 
   /** Queues the release of every slot that no thread has taken. */
   void releaseAll() {
     for (Shelf shelf : shelves) {
       for (Slot slot; (slot = shelf.takeOldest(null)) != null; ) {
-        shelf.made.decrementAndGet();
-        context.disposals.add(Backlog.of(slot.timeline, slot.position), slot.memory::release);
+        slot.release();
       }
     }
   }

@@ -102,6 +102,11 @@ record PairedContext(BackendContext hip, BackendContext hsa) implements BackendC
   }
 
   @Override
+  public boolean releasesWaitForDevice() {
+    return hip.releasesWaitForDevice();
+  }
+
+  @Override
   public void synchronize() {
     hip.synchronize();
   }

@@ -12,9 +12,10 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Reads kernel parameters from PTX. */
 final class PtxParameters {
-  private static final Pattern COMMENT = Pattern.compile("//[^\\n]*|/\\*.*?\\*/", Pattern.DOTALL);
-  private static final Pattern ENTRY =
-      Pattern.compile("\\.entry\\s+([\\w$%]+)\\s*(?:\\(([^)]*)\\))?");
+  // Whatever is opened and never closed runs to the end, so that no text is scanned twice.
+  private static final Pattern COMMENT_OR_STRING =
+      Pattern.compile("//[^\\n]*|/\\*.*?(?:\\*/|\\z)|\"[^\"\\n]*\"?", Pattern.DOTALL);
+  private static final Pattern ENTRY = Pattern.compile("\\.entry\\s+([\\w$%]+)\\s*(?:\\(([^)]*))?");
   private static final Pattern TYPE = Pattern.compile("\\.([bfsu])(8|16|32|64|128)\\b");
   private static final Pattern LENGTH = Pattern.compile("\\[\\s*(\\d{1,6})\\s*]");
 
@@ -22,7 +23,7 @@ final class PtxParameters {
 
   static Map<String, List<Parameter>> of(String ptx) {
     Map<String, List<Parameter>> kernels = new LinkedHashMap<>();
-    Matcher entry = ENTRY.matcher(COMMENT.matcher(ptx).replaceAll(" "));
+    Matcher entry = ENTRY.matcher(COMMENT_OR_STRING.matcher(ptx).replaceAll(" "));
     while (entry.find()) {
       List<Parameter> parameters = new ArrayList<>();
       for (String declaration : StringUtils.split(StringUtils.trimToEmpty(entry.group(2)), ',')) {

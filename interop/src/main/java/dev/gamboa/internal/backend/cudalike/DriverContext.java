@@ -114,6 +114,11 @@ public abstract class DriverContext implements BackendContext {
   }
 
   @Override
+  public final boolean releasesWaitForDevice() {
+    return true;
+  }
+
+  @Override
   public final void synchronize() {
     driver.run(driver::synchronizeContext);
   }

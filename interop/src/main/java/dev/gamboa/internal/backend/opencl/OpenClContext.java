@@ -161,7 +161,7 @@ final class OpenClContext implements BackendContext {
 
   @Override
   public BackendProgram load(byte[] binary) {
-    return device.guard.around(() -> OpenClProgram.load(this, binary));
+    return device.guard.around(() -> OpenClProgram.load(this, SealedBinary.open(binary)));
   }
 
   @Override

@@ -156,7 +156,7 @@ final class OpenClProgram implements BackendProgram {
 
   @Override
   public byte[] binary() {
-    return context.device.guard.around(this::readBinary);
+    return SealedBinary.seal(context.device.guard.around(this::readBinary));
   }
 
   private byte[] readBinary() {
