@@ -55,6 +55,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -205,11 +211,17 @@
                 <include>dev/gamboa/reliability/*Test.java</include>
                 <include>dev/gamboa/contract/SharedMemoryTest.java</include>
               </includes>
+              <!-- The optimising compiler's own memory would hide a small leak. -->
+              <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
               <reuseForks>false</reuseForks>
               <reportNameSuffix>reliability</reportNameSuffix>
               <systemPropertyVariables>
                 <gamboa.cuda.library>${drivers}/cuda/libcuda.so.1</gamboa.cuda.library>
                 <gamboa.nvrtc.library>${drivers}/cuda/libnvrtc.so.13</gamboa.nvrtc.library>
+                <gamboa.hip.library>${drivers}/hip/libamdhip64.so.6</gamboa.hip.library>
+                <gamboa.hiprtc.library>${drivers}/hip/libhiprtc.so.6</gamboa.hiprtc.library>
+                <gamboa.hsa.library>${drivers}/hsa/libhsa-runtime64.so.1</gamboa.hsa.library>
+                <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
                 <gamboa.opencl.library>${gamboa.root}/opencl-shim/build/libopencl-shim.so</gamboa.opencl.library>
               </systemPropertyVariables>
             </configuration>

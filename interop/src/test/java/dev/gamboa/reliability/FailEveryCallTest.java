@@ -2,11 +2,9 @@ package dev.gamboa.reliability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gamboa.contract.TestDriver;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
-import dev.gamboa.device.Devices;
 import dev.gamboa.internal.core.DeviceRegistry;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -26,28 +24,30 @@ class FailEveryCallTest {
   @ParameterizedTest
   @MethodSource(CASES)
   void theFailedStepCanBeMadeAgain(Rig rig, Scenario scenario) {
-    CallersState.assertKept(() -> sweep(rig, scenario, rig.passingError, true));
+    CallersState.assertKept(() -> sweep(rig, scenario, rig.passingError, true, 1));
   }
 
   @ParameterizedTest
   @MethodSource(CASES)
   void givingUpWhenMemoryRunsOutLeavesNothing(Rig rig, Scenario scenario) {
-    CallersState.assertKept(() -> sweep(rig, scenario, rig.outOfMemory, false));
+    CallersState.assertKept(() -> sweep(rig, scenario, rig.outOfMemory, false, Sweep.SAMPLING));
   }
 
   @ParameterizedTest
   @MethodSource(CASES)
   void aVirtualThreadFaresTheSame(Rig rig, Scenario scenario) {
-    Threads.join(Threads.start(true, () -> sweep(rig, scenario, rig.passingError, true)));
+    Threads.join(
+        Threads.start(true, () -> sweep(rig, scenario, rig.passingError, true, Sweep.SAMPLING)));
   }
 
-  private static void sweep(Rig rig, Scenario scenario, int status, boolean retries) {
+  private static void sweep(Rig rig, Scenario scenario, int status, boolean retries, int stride) {
     Device device = rig.device();
     List<String> before = rig.driver().leaks();
     try (ForeignStream foreign = ForeignStream.create(rig)) {
       new Attempt(rig, device, foreign, false).run(scenario);
       List<String> callersOwn = rig.driver().leaks();
       Sweep.run(
+          stride,
           skip -> {
             Attempt attempt = new Attempt(rig, device, foreign, retries);
             boolean came = Sweep.failing(rig, skip, status, () -> attempt.run(scenario));
@@ -77,8 +77,9 @@ class FailEveryCallTest {
   @ParameterizedTest
   @EnumSource
   void aFailedListingIsExplainedAndAFailedFirstUseCanBeMadeAgain(Rig rig) {
-    int all = rig.among(Devices.all()).size();
+    int all = rig.devices().size();
     Sweep.run(
+        1,
         skip ->
             Sweep.failing(
                 rig,
@@ -93,6 +94,6 @@ class FailEveryCallTest {
                         .contains("(" + rig.passingError + ")");
                   }
                 }));
-    TestDriver.assertAllClean();
+    Rig.assertAllClean();
   }
 }

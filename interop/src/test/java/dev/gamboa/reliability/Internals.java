@@ -4,7 +4,9 @@ import dev.gamboa.device.Device;
 import dev.gamboa.internal.backend.BackendDevice;
 import dev.gamboa.internal.core.CoreDevice;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
 import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Makes the core's objects that the public API makes once in a process, or only for a driver. */
 final class Internals {
@@ -23,6 +25,8 @@ final class Internals {
       Constructor<T> constructor = type.getDeclaredConstructor(parameters.toArray(Class<?>[]::new));
       constructor.setAccessible(true);
       return constructor.newInstance(arguments);
+    } catch (InvocationTargetException e) {
+      throw ExceptionUtils.asRuntimeException(e.getCause());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
     }

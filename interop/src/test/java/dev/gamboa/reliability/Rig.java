@@ -14,6 +14,10 @@ import java.util.List;
 /** A backend on a driver that tests control, with the statuses that it can be made to return. */
 enum Rig {
   CUDA("cuda", ForeignRuntime.CUDA, 999, 2, 700, "cuEventRecord", "cuEventQuery"),
+  HIP("hip", ForeignRuntime.HIP, 999, 2, 700, "hipEventRecord", "hipEventQuery"),
+
+  /** ROCr without HIP. Its events are signals, whose calls return no status to fail. */
+  HSA("hsa", ForeignRuntime.HSA, 0x1000, 0x1008, 0x1026, null, null),
   OPENCL(
       "opencl",
       ForeignRuntime.OPENCL,
@@ -53,12 +57,26 @@ enum Rig {
   }
 
   Device device() {
-    return among(Devices.all()).getFirst();
+    return devices().getFirst();
+  }
+
+  List<Device> devices() {
+    return this == HSA ? HsaAlone.DEVICES : among(Devices.all());
+  }
+
+  private static final class HsaAlone {
+    static final List<Device> DEVICES = HSA.freshRegistry().devices();
+  }
+
+  /** Checks that nothing is left on any rig, and that no driver saw a rule broken. */
+  static void assertAllClean() {
+    HSA.devices().forEach(Device::trim);
+    TestDriver.assertAllClean();
   }
 
   /** Returns another device: the driver's second where it has one, else one of another driver. */
   Device neighbour() {
-    List<Device> own = among(Devices.all());
+    List<Device> own = devices();
     return own.size() > 1 ? own.getLast() : CUDA.device();
   }
 

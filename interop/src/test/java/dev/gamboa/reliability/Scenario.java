@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.contract.Data;
+import dev.gamboa.device.ArraySection;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
@@ -17,6 +18,12 @@ import dev.gamboa.device.StreamOption;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import dev.gamboa.interop.Property;
+import dev.gamboa.offload.DataRegion;
+import dev.gamboa.offload.LibraryCall;
+import dev.gamboa.offload.Mapping;
+import dev.gamboa.offload.Offload;
+import dev.gamboa.offload.Selector;
+import dev.gamboa.offload.Variants;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -52,12 +59,14 @@ enum Scenario {
     @Override
     void play(Attempt a) {
       DeviceStream stream = stream(a);
-      byte[] bytes = Data.randomBytes((2 << 20) + 100);
+      byte[] bytes = TWO_PIECES;
       DeviceBuffer source = a.open(() -> stream.allocate(bytes.length));
       DeviceBuffer target = a.open(() -> stream.allocate(bytes.length));
       a.step(() -> stream.copy(MemorySegment.ofArray(bytes), source));
       a.step(() -> stream.copy(source, target));
-      Data.assertSame(a.get(() -> Data.bytes(stream, target)), bytes);
+      byte[] result = new byte[bytes.length];
+      a.step(() -> stream.copy(target, MemorySegment.ofArray(result)));
+      Data.assertSame(result, bytes);
     }
   },
 
@@ -94,6 +103,65 @@ enum Scenario {
       assertThat(managed.segment().get(JAVA_INT, 0)).isEqualTo(7);
       assertThat(own.get(JAVA_INT, 0)).isEqualTo(7);
       a.step(() -> first.fill(registered, (byte) 0));
+    }
+  },
+
+  COPY_SECTIONS {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      ArraySection column = ArraySection.of(JAVA_INT, 2, 2).from(0, 1).size(2, 1);
+      DeviceBuffer matrix = a.open(() -> stream.allocate(16));
+      int[] result = new int[4];
+      a.step(
+          () -> stream.copy(MemorySegment.ofArray(new int[] {1, 2, 3, 4}), column, matrix, column));
+      a.step(stream::synchronize);
+      try (DeviceStream host = Devices.host().newStream()) {
+        a.step(() -> host.copy(matrix, column, MemorySegment.ofArray(result), column));
+      }
+      assertThat(result).containsExactly(0, 2, 0, 4);
+    }
+  },
+
+  MAP {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      Offload offload = Offload.on(stream);
+      int[] input = {8};
+      int[] output = {0};
+      MemorySegment in = MemorySegment.ofArray(input);
+      MemorySegment out = MemorySegment.ofArray(output);
+      DataRegion region = a.open(() -> offload.data(Mapping.to(in), Mapping.toFrom(out)));
+      input[0] = 9;
+      a.step(() -> offload.updateTo(in));
+      a.step(() -> stream.copy(offload.mapped(in), offload.mapped(out)));
+      a.step(
+          () -> {
+            assertThat(output).containsExactly(0);
+            region.close();
+          });
+      assertThat(output).containsExactly(9);
+      assertThat(offload.isPresent(in) || offload.isPresent(out)).isFalse();
+    }
+  },
+
+  DISPATCH {
+    @Override
+    void play(Attempt a) {
+      Offload offload = Offload.on(stream(a));
+      LibraryCall ones = (arguments, io) -> io.stream().fill(arguments.buffer(0), (byte) 1);
+      Variants function =
+          a.open(() -> Variants.of("base", _ -> {}).library("ones", Selector.any(), ones).build());
+      byte[] values = {0};
+      MemorySegment host = MemorySegment.ofArray(values);
+      a.step(
+          () -> {
+            assertThat(values).containsExactly(0);
+            offload.dispatch(function, host);
+          });
+      assertThat(values).containsExactly(1);
+      assertThat(offload.isPresent(host)).isFalse();
     }
   },
 
@@ -181,6 +249,9 @@ enum Scenario {
       a.step(() -> stream.launch(add, ONE, pooled, 1));
     }
   };
+
+  /** A little more than one piece of staging memory. */
+  private static final byte[] TWO_PIECES = Data.randomBytes((2 << 20) + 100);
 
   abstract void play(Attempt a);
 

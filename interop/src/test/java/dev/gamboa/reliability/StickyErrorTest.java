@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -45,6 +44,7 @@ class StickyErrorTest {
   void aLossAtAnyCallIsRememberedAndEverythingCloses(Rig rig, Scenario scenario) {
     Kernels.binaryFor(rig.device());
     Sweep.run(
+        Sweep.SAMPLING,
         skip -> {
           Device device = rig.freshDevice();
           try (ForeignStream foreign = ForeignStream.create(rig)) {
@@ -60,7 +60,7 @@ class StickyErrorTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = "HSA", mode = EnumSource.Mode.EXCLUDE)
   void aLossFailsEveryWaiterAndFutureAndSparesOtherDevices(Rig rig) {
     Device device = rig.freshDevice();
     DeviceStream stream = device.newStream();
@@ -93,7 +93,7 @@ class StickyErrorTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = "HSA", mode = EnumSource.Mode.EXCLUDE)
   void aLossFailsAFutureThatWasAlreadyWaiting(Rig rig) {
     Device device = rig.freshDevice();
     DeviceStream stream = device.newStream();
@@ -125,17 +125,33 @@ class StickyErrorTest {
     Threads.join(closing);
   }
 
-  @Test
-  void aKernelThatTrapsLosesItsDevice() {
-    Device device = Rig.CUDA.freshDevice();
+  @ParameterizedTest
+  @EnumSource(names = "OPENCL", mode = EnumSource.Mode.EXCLUDE)
+  void aKernelThatTrapsFailsEveryWaiterAndSparesOtherDevices(Rig rig) {
+    Device device = rig.freshDevice();
     DeviceStream stream = device.newStream();
-    try (Program program =
-        device.compile(Source.cuda("extern \"C\" __global__ void stop() { __trap(); }"))) {
+    String text = "extern \"C\" __global__ void stop() { %s(); }";
+    Source source =
+        rig == Rig.CUDA
+            ? Source.cuda(text.formatted("__trap"))
+            : Source.hip(text.formatted("__builtin_trap"));
+    List<CompletableFuture<Void>> waiters = new ArrayList<>();
+    try (Program program = device.compile(source);
+        var _ = rig.hold(stream)) {
       stream.launch(program.kernel("stop"), Kernels.ONE);
-      assertThatThrownBy(stream::synchronize).isInstanceOf(DeviceLostException.class);
-      assertThatThrownBy(() -> device.allocateShared(4)).isInstanceOf(DeviceLostException.class);
+      DeviceEvent event = stream.recordEvent();
+      waiters.add(event.toFuture());
+      waiters.add(Threads.start(true, event::await));
+      waiters.add(Threads.start(false, event::await));
+      waiters.add(Threads.start(false, stream::synchronize));
     }
+    for (CompletableFuture<Void> waiter : waiters) {
+      assertThatThrownBy(() -> Threads.join(waiter)).isInstanceOf(DeviceLostException.class);
+    }
+    assertThatThrownBy(() -> device.allocateShared(4)).isInstanceOf(DeviceLostException.class);
     assertThatThrownBy(stream::close).isInstanceOf(DeviceLostException.class);
+    device.trim();
+    Kernels.assertWorks(rig.neighbour());
   }
 
   private static void lose(Rig rig, DeviceStream stream) {

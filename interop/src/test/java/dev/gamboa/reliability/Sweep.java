@@ -11,8 +11,15 @@ import org.junit.jupiter.params.provider.Arguments;
 
 /** Fails a driver's first call, then its second, and so on to the end of whatever is tried. */
 final class Sweep {
+  /** The stride of the sweeps that fail every call only in a long run. */
+  static final int SAMPLING = Effort.of(7, 1);
+
   private static final Logger LIBRARY_LOG = Logger.getLogger("dev.gamboa");
   private static final AtomicLong INJECTED = new AtomicLong();
+
+  static { // Each release that is failed logs a warning.
+    LIBRARY_LOG.setLevel(Level.SEVERE);
+  }
 
   private Sweep() {}
 
@@ -24,21 +31,18 @@ final class Sweep {
   /**
    * @param trial lets so many calls pass, and returns whether there was one more to fail
    */
-  static void run(LongPredicate trial) {
-    // Each release that is failed logs a warning.
-    LIBRARY_LOG.setLevel(Level.SEVERE);
+  static void run(int stride, LongPredicate trial) {
+
     long skip = 0;
     try {
       while (trial.test(skip)) {
-        skip++;
+        skip += stride;
       }
     } catch (RuntimeException | AssertionError e) {
       throw new AssertionError("With call " + skip + " failed: " + e, e);
-    } finally {
-      LIBRARY_LOG.setLevel(null);
     }
     assertThat(skip).as("calls failed").isPositive();
-    INJECTED.addAndGet(skip);
+    INJECTED.addAndGet(skip / stride);
   }
 
   /** Runs something with a failure armed, and returns whether that came. */

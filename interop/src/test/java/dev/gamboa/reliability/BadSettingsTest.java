@@ -1,0 +1,84 @@
+package dev.gamboa.reliability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gamboa.device.Device;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.core.DeviceRegistry;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.lifecycle.AfterTry;
+import net.jqwik.api.lifecycle.BeforeContainer;
+
+/** A setting that makes no sense is refused by name or ignored, as OpenMP ignores its own. */
+@AddLifecycleHook(Seeded.class)
+class BadSettingsTest {
+  private static final Logger LIBRARY_LOG = Logger.getLogger("dev.gamboa");
+
+  @BeforeContainer
+  static void silenceTheFallbackToTheHost() {
+    LIBRARY_LOG.setLevel(Level.SEVERE);
+  }
+
+  @AfterTry
+  void clear() {
+    Stream.of("gamboa.runtimes", "OMP_DEFAULT_DEVICE", "OMP_TARGET_OFFLOAD")
+        .forEach(System::clearProperty);
+  }
+
+  @Provide
+  Arbitrary<String> texts() {
+    return Arbitraries.oneOf(
+            Arbitraries.of(
+                "cuda",
+                "CUDA",
+                "none",
+                "initial",
+                "mandatory",
+                "disabled",
+                ",",
+                " ",
+                "-",
+                "%s",
+                "\u0661"),
+            Arbitraries.longs().map(String::valueOf),
+            Arbitraries.strings().ofMaxLength(3))
+        .list()
+        .ofMaxSize(3)
+        .map(parts -> String.join("", parts));
+  }
+
+  @Property(tries = 200)
+  void aListOfRuntimesIsObeyedOrRefusedByName(@ForAll("texts") String text) {
+    System.setProperty("gamboa.runtimes", text);
+    try {
+      for (Device device : Internals.construct(DeviceRegistry.class).devices()) {
+        String runtime = device.runtimes().getFirst().ompName();
+        assertThat(text.isBlank() ? runtime : text).containsIgnoringCase(runtime);
+      }
+    } catch (IllegalArgumentException e) {
+      assertThat(e).hasMessageStartingWith("gamboa.runtimes (GAMBOA_RUNTIMES) names");
+    }
+  }
+
+  @Property(tries = 300)
+  void thereIsADefaultDeviceUnlessOffloadIsMandatory(
+      @ForAll("texts") String number, @ForAll("texts") String policy) {
+    System.setProperty("OMP_DEFAULT_DEVICE", number);
+    System.setProperty("OMP_TARGET_OFFLOAD", policy);
+    System.setProperty("gamboa.runtimes", "cuda");
+    DeviceRegistry registry = Internals.construct(DeviceRegistry.class);
+    try {
+      assertThat(registry.defaultDevice().number()).isBetween(0, registry.devices().size());
+    } catch (UnavailableException e) {
+      assertThat(policy.strip()).isEqualToIgnoringCase("mandatory");
+    }
+  }
+}

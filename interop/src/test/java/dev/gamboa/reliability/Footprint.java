@@ -1,0 +1,50 @@
+package dev.gamboa.reliability;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.gamboa.device.MemoryStats;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
+import java.lang.invoke.MethodHandle;
+import java.lang.management.ManagementFactory;
+
+/** What the process holds at one moment. */
+record Footprint(
+    long heapBytes, long nativeBytes, long deviceBytes, long driverObjects, int threads) {
+  private static final int MALLINFO_FIELDS = 10;
+  private static final int MAPPED_BYTES_FIELD = 4;
+  private static final int USED_BYTES_FIELD = 7;
+
+  static Footprint of(Rig rig) {
+    long objects = rig.driver().leaks().size();
+    MemoryStats stats = rig.device().memoryStats();
+    System.gc();
+    return new Footprint(
+        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+        mallocBytes(),
+        stats.liveBytes() + stats.cachedBytes(),
+        objects,
+        ManagementFactory.getThreadMXBean().getThreadCount());
+  }
+
+  private static long mallocBytes() {
+    Linker linker = Linker.nativeLinker();
+    MethodHandle mallinfo =
+        linker.downcallHandle(
+            linker.defaultLookup().findOrThrow("mallinfo2"),
+            FunctionDescriptor.of(
+                MemoryLayout.structLayout(
+                    MemoryLayout.sequenceLayout(MALLINFO_FIELDS, JAVA_LONG))));
+    try (Arena arena = Arena.ofConfined()) {
+      var info = (MemorySegment) mallinfo.invokeExact((SegmentAllocator) arena);
+      return info.getAtIndex(JAVA_LONG, USED_BYTES_FIELD)
+          + info.getAtIndex(JAVA_LONG, MAPPED_BYTES_FIELD);
+    } catch (Throwable e) {
+      throw new LinkageError("mallinfo2", e);
+    }
+  }
+}
