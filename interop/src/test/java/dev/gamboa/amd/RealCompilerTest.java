@@ -26,10 +26,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RealCompilerTest {
   /** In a JVM of its own, since this one has the test drivers in place of ROCm. */
   static final class Compiles {
+    /** The macros that the sources leave to whoever compiles them. */
+    private static final String[] OPTIONS = {"-DREAL=double", "-DWIDE"};
+
     /** Takes a target, a folder for the code objects, and the sources. */
     static void main(String[] arguments) throws IOException {
       for (int i = 2; i < arguments.length; i++) {
-        Source source = Source.portable(Files.readString(Path.of(arguments[i])));
+        Source source =
+            Source.portable(Files.readString(Path.of(arguments[i]))).withOptions(OPTIONS);
         Source prepared = PortableSource.prepare(source, Tokens.of(source.text()));
         byte[] code =
             new HiprtcCompiler()

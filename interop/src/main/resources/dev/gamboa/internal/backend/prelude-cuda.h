@@ -66,8 +66,16 @@ GAMBOA_ATOMIC(atomic_xchg, atomicExch, bits)
 GAMBOA_ATOMIC(atomic_and, atomicAnd, bits)
 GAMBOA_ATOMIC(atomic_or, atomicOr, bits)
 GAMBOA_ATOMIC(atomic_xor, atomicXor, bits)
+#ifdef __HIP_MEMORY_SCOPE_AGENT
+// HIP 5.2 has no atomicMin or atomicMax for signed 64-bit integers, but its compiler has.
+#define GAMBOA_FETCH_MIN(p, v) __hip_atomic_fetch_min(p, v, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+#define GAMBOA_FETCH_MAX(p, v) __hip_atomic_fetch_max(p, v, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)
+GAMBOA_ATOMIC(atomic_min, GAMBOA_FETCH_MIN, ordered)
+GAMBOA_ATOMIC(atomic_max, GAMBOA_FETCH_MAX, ordered)
+#else
 GAMBOA_ATOMIC(atomic_min, atomicMin, ordered)
 GAMBOA_ATOMIC(atomic_max, atomicMax, ordered)
+#endif
 template <class T> static inline T atomic_sub(volatile T *p, typename gamboa_atomic<T>::value v) { return atomic_add(p, (T)0 - v); }
 template <class T> static inline T atomic_inc(volatile T *p) { return atomic_add(p, (T)1); }
 template <class T> static inline T atomic_dec(volatile T *p) { return atomic_sub(p, (T)1); }
