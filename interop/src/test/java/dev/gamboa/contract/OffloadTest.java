@@ -2,7 +2,6 @@ package dev.gamboa.contract;
 
 import static dev.gamboa.offload.Mapping.alloc;
 import static dev.gamboa.offload.Mapping.delete;
-import static dev.gamboa.offload.Mapping.from;
 import static dev.gamboa.offload.Mapping.release;
 import static dev.gamboa.offload.Mapping.to;
 import static dev.gamboa.offload.Mapping.toFrom;
@@ -20,6 +19,7 @@ import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
 import dev.gamboa.offload.Arguments;
 import dev.gamboa.offload.LibraryCall;
+import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import dev.gamboa.offload.OffloadResult;
 import dev.gamboa.offload.Selector;
@@ -154,7 +154,9 @@ class OffloadTest extends KernelContract {
         .withMessageContainingAll("[4, 12)", "[0, 8)");
     assertThatIllegalArgumentException()
         .isThrownBy(
-            () -> offload.run(add, Grid.covering(1), from(other), from(heap.asSlice(0, 8))));
+            () ->
+                offload.run(
+                    add, Grid.covering(1), Mapping.from(other), Mapping.from(heap.asSlice(0, 8))));
     assertThat(offload.isPresent(other)).isFalse();
     assertThat(other.toArray(JAVA_INT)).containsOnly(0);
     offload.exitData(release(heap.asSlice(0, 8)));
@@ -181,14 +183,14 @@ class OffloadTest extends KernelContract {
 
   @Test
   void refusesMappingsThatAConstructDoesNotTake() {
-    assertThatIllegalArgumentException().isThrownBy(() -> offload.enterData(from(heap)));
+    assertThatIllegalArgumentException().isThrownBy(() -> offload.enterData(Mapping.from(heap)));
     assertThatIllegalArgumentException().isThrownBy(() -> offload.exitData(to(heap)));
     assertThatIllegalArgumentException().isThrownBy(() -> offload.data(delete(heap)));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> to(heap.asReadOnly()))
         .withMessageContaining("read-only heap");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> from(Arena.ofAuto().allocate(4).asReadOnly()));
+        .isThrownBy(() -> Mapping.from(Arena.ofAuto().allocate(4).asReadOnly()));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> add(values, 1, 1))
         .withMessageContaining("int[]");

@@ -66,7 +66,7 @@ final class MappingModel {
     find(owners, clauses);
     Counter[][] next = Stream.of(owners).map(Counter[]::clone).toArray(Counter[][]::new);
     for (Clause clause :
-        clauses.stream().sorted(Comparator.comparing(Clause::length).reversed()).toList()) {
+        clauses.stream().sorted(Comparator.comparingInt(Clause::length).reversed()).toList()) {
       if (find(next, List.of(clause)).isEmpty()) {
         Arrays.fill(next[clause.array], clause.start, clause.start + clause.length, new Counter());
       }

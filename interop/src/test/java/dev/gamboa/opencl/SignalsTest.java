@@ -58,7 +58,7 @@ class SignalsTest {
         try {
           zero = recurse(0);
         } catch (StackOverflowError e) {
-          Thread.yield();
+          Thread.onSpinWait();
         }
       }
     }

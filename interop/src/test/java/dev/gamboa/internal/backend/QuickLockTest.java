@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,7 +24,7 @@ class QuickLockTest {
             lock.unlock();
             long seen = unguarded;
             if (i % 1000 == 0) {
-              Thread.yield();
+              LockSupport.parkNanos(1);
             }
             unguarded = seen + 1;
             lock.unlock();

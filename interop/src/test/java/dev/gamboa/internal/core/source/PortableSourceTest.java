@@ -45,9 +45,11 @@ class PortableSourceTest {
         "__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k() { if (1) {} __local int"
             + " a; }",
         "__constant int table[2] = {1, 2};",
-        "// __local float4 \\\n"
-            + " local *p\n"
-            + "/* local */ int my_local, float42; char *s = \"local \\\" int2\";"
+        """
+        // __local float4 \\
+         local *p
+        /* local */ int my_local, float42; char *s = "local \\" int2";
+        """
       })
   void leavesPortableTextAlone(String text) {
     assertThat(checked(text)).isEqualTo(text);
