@@ -13,8 +13,11 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finding a range in a present table. The order is random, so no part of the table stays hot. */
+/** Finding a range in a present table. The entries visited are chosen and ordered at random. */
 abstract class TableLookUp implements Workload {
+  /** Few enough for their paths to stay in the caches, which leaves the cost of the search. */
+  static final int HOT_ENTRIES = 64;
+
   private static final long ENTRY_BYTES = 64;
 
   final Offload offload;
@@ -22,7 +25,7 @@ abstract class TableLookUp implements Workload {
   private final MemorySegment absent;
   private int position;
 
-  TableLookUp(Rig rig, int population) {
+  TableLookUp(Rig rig, int population, int visited) {
     offload = Offload.on(rig.stream());
     MemorySegment memory = rig.allocateNative(ENTRY_BYTES * (population + 1));
     absent = memory.asSlice(ENTRY_BYTES * population);
@@ -36,6 +39,7 @@ abstract class TableLookUp implements Workload {
     // Made in the order of use, so that the cache misses are the table's and not the keys'.
     entries =
         order.stream()
+            .limit(visited)
             .map(i -> memory.asSlice(ENTRY_BYTES * i, ENTRY_BYTES))
             .toArray(MemorySegment[]::new);
   }
@@ -61,8 +65,8 @@ abstract class TableLookUp implements Workload {
   }
 
   static final class Present extends TableLookUp {
-    Present(Rig rig, int population) {
-      super(rig, population);
+    Present(Rig rig, int population, int visited) {
+      super(rig, population, visited);
     }
 
     @Override
@@ -77,7 +81,7 @@ abstract class TableLookUp implements Workload {
 
   static final class Mapped extends TableLookUp {
     Mapped(Rig rig, int population) {
-      super(rig, population);
+      super(rig, population, population);
     }
 
     @Override

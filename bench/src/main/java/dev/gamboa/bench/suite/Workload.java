@@ -37,7 +37,9 @@ interface Workload {
       case LAUNCH_REPLAY -> new Replay(rig);
       case LAUNCH_OVERHEAD -> new LaunchOverhead(rig);
       case INTEROP_GETTERS -> new Getters(rig);
-      case SCALE_PRESENT -> new TableLookUp.Present(rig, row.population());
+      case SCALE_PRESENT_HOT ->
+          new TableLookUp.Present(rig, row.population(), TableLookUp.HOT_ENTRIES);
+      case SCALE_PRESENT_ALL -> new TableLookUp.Present(rig, row.population(), row.population());
       case SCALE_MAPPED -> new TableLookUp.Mapped(rig, row.population());
       case SCALE_POOL_SAME -> CrowdedPool.ofOneSize(rig, row.population());
       case SCALE_POOL_MIXED -> CrowdedPool.ofMixedSizes(rig, row.population());

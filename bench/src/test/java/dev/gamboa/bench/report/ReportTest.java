@@ -102,15 +102,15 @@ class ReportTest {
 
   @Test
   void growthIsTheTimeAmongManyOverTheTimeAmongFew() {
-    Row few = new Row(Operation.SCALE_PRESENT, 0, 1, Row.FEW);
-    Row many = new Row(Operation.SCALE_PRESENT, 0, 1, Row.MANY);
+    Row few = new Row(Operation.SCALE_MAPPED, 0, 1, Row.FEW);
+    Row many = new Row(Operation.SCALE_MAPPED, 0, 1, Row.MANY);
     Map<Row, Measurement> measured =
         Map.of(
             few, new Measurement(few, List.of(round(Map.of(GAMBOA, 40)))),
             many, new Measurement(many, List.of(round(Map.of(GAMBOA, 100)))));
     Report report = new Report(POCL, List.of(few, many), measured, Map.of());
 
-    assertThat(TextReport.render(report)).containsPattern("scale.present +40 ns +100 ns +2.50");
+    assertThat(TextReport.render(report)).containsPattern("scale.mapped +40 ns +100 ns +2.50");
     assertThat(JsonReport.render(report)).contains("\"basePopulation\": 1000", "\"ratio\": 2.5");
     assertThat(report(many, Map.of(GAMBOA, 100)).growths()).isEmpty();
   }
