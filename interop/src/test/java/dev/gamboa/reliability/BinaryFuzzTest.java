@@ -12,9 +12,9 @@ import dev.gamboa.contract.TestDriver;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.Program;
-import dev.gamboa.internal.backend.ElfImage;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -60,7 +60,8 @@ class BinaryFuzzTest {
 
   private static byte[] fatbinOf(byte[] cubin) {
     int entryHeader = 64;
-    ByteBuffer file = ElfImage.littleEndian(new byte[16 + entryHeader + cubin.length]);
+    ByteBuffer file =
+        ByteBuffer.allocate(16 + entryHeader + cubin.length).order(ByteOrder.LITTLE_ENDIAN);
     file.putInt(0xBA55ED50).putShort((short) 1).putShort((short) 16).putLong(file.limit() - 16L);
     file.putShort((short) 2).putShort((short) 0x101).putInt(entryHeader).putLong(cubin.length);
     return file.put(16 + entryHeader, cubin).array();
@@ -70,7 +71,7 @@ class BinaryFuzzTest {
     byte[] name =
         ("hipv4-amdgcn-amd-amdhsa--" + Rig.HIP.device().info().architecture()).getBytes(UTF_8);
     int start = 256;
-    ByteBuffer file = ElfImage.littleEndian(new byte[start + code.length]);
+    ByteBuffer file = ByteBuffer.allocate(start + code.length).order(ByteOrder.LITTLE_ENDIAN);
     file.put("__CLANG_OFFLOAD_BUNDLE__".getBytes(UTF_8)).putLong(1);
     file.putLong(start).putLong(code.length).putLong(name.length).put(name);
     return file.put(start, code).array();
@@ -125,7 +126,8 @@ class BinaryFuzzTest {
   void sectionsThatAllShareOneHugeNameAreRefused() {
     int sections = 60_000;
     int names = 1 << 20;
-    ByteBuffer file = ElfImage.littleEndian(new byte[64 + names + 64 * sections]);
+    ByteBuffer file =
+        ByteBuffer.allocate(64 + names + 64 * sections).order(ByteOrder.LITTLE_ENDIAN);
     file.put(0, Format.CUBIN.whole, 0, 64).put(64, Data.repeated(names - 1, 'a'));
     file.putLong(40, 64 + names)
         .putShort(56, (short) 0)

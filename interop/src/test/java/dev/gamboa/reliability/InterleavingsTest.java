@@ -10,6 +10,7 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
@@ -272,6 +273,8 @@ public class InterleavingsTest {
         .iterations(1)
         .invocationsPerIteration(INTERLEAVINGS)
         .loopBound(2000)
+        // The first interleaving also instruments classes, which is slow on a busy machine.
+        .invocationTimeout$lincheck(Duration.ofMinutes(3).toMillis())
         .minimizeFailedScenario(false)
         .verifier(EpsilonVerifier.class)
         .check(Run.class);

@@ -43,7 +43,7 @@ class VirtualThreadsTest extends RigContract {
   void tenThousandShareAKernelOnEachOfTwoDevicesAndStarveNobody() {
     Device neighbour = rig.neighbour();
     Rig neighbours = rig.devices().contains(neighbour) ? rig : Rig.CUDA;
-    CountDownLatch launched = new CountDownLatch(THREADS);
+    CountDownLatch started = new CountDownLatch(THREADS);
     List<CompletableFuture<Void>> threads = new ArrayList<>();
     try (DeviceStream far = neighbour.newStream();
         Program farProgram = Kernels.load(neighbour)) {
@@ -56,9 +56,9 @@ class VirtualThreadsTest extends RigContract {
           int id = i;
           threads.add(
               Threads.start(
-                  true, () -> work(streams.get(id % 4), kernels.get(id % 2), id, launched)));
+                  true, () -> work(streams.get(id % 4), kernels.get(id % 2), id, started)));
         }
-        Threads.until(() -> launched.getCount() == 0);
+        Threads.until(() -> started.getCount() == 0);
         assertCarriersAreFree();
         assertThat(threads).noneMatch(CompletableFuture::isDone);
       }
@@ -72,11 +72,12 @@ class VirtualThreadsTest extends RigContract {
         .isLessThan(THREADS / 10);
   }
 
-  private void work(DeviceStream stream, Kernel kernel, int id, CountDownLatch launched) {
+  private void work(DeviceStream stream, Kernel kernel, int id, CountDownLatch started) {
+    started.countDown();
     try (DeviceBuffer value = stream.allocate(4)) {
       stream.fill(value, (byte) 0);
       stream.launch(kernel, Kernels.ONE, value, id);
-      launched.countDown();
+
       int[] result = new int[1];
       stream.copy(value, MemorySegment.ofArray(result));
       assertThat(result[0]).isEqualTo(id);
