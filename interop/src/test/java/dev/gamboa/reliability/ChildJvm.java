@@ -10,12 +10,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 
 /** Another JVM with this one's class path and drivers. Closing it kills it. */
 final class ChildJvm implements AutoCloseable {
   private final Process process;
-  private final StringBuffer output = new StringBuffer();
+  private final Queue<String> lines = new ConcurrentLinkedQueue<>();
   private final CompletableFuture<Void> outputEnded;
 
   ChildJvm(ProcessBuilder command) {
@@ -25,8 +28,7 @@ final class ChildJvm implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     BufferedReader reader = process.inputReader(UTF_8);
-    outputEnded =
-        Threads.start(false, () -> reader.lines().forEach(line -> output.append(line + "\n")));
+    outputEnded = Threads.start(false, () -> reader.lines().forEach(lines::add));
   }
 
   /** Returns the command for a main class. Options override the settings that it inherits. */
@@ -73,16 +75,18 @@ final class ChildJvm implements AutoCloseable {
 
   void assertExits(int code, Duration within) {
     try {
-      assertThat(process.waitFor(within)).as("exit within %s, after:%n%s", within, output).isTrue();
+      assertThat(process.waitFor(within))
+          .as("exit within %s, after:%n%s", within, output())
+          .isTrue();
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
     Threads.join(outputEnded);
-    assertThat(process.exitValue()).as("exit code, after:%n%s", output).isEqualTo(code);
+    assertThat(process.exitValue()).as("exit code, after:%n%s", output()).isEqualTo(code);
   }
 
   String output() {
-    return output.toString();
+    return lines.stream().map(line -> line + "\n").collect(Collectors.joining());
   }
 
   @Override

@@ -8,8 +8,9 @@ import dev.gamboa.device.Kernel;
 import dev.gamboa.device.SharedBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -72,7 +73,10 @@ class ExitTest {
                     }));
         System.exit(ending.code);
       }
-      List<DeviceStream> stuck = Stream.of(Rig.values()).map(Child::stuckStream).toList();
+      Map<Rig, DeviceStream> stuck = new EnumMap<>(Rig.class);
+      for (Rig rig : Rig.values()) {
+        stuck.put(rig, stuckStream(rig));
+      }
       switch (ending) {
         case EXIT_FROM_A_FUTURES_CALLBACK -> exitFromCallback(ending.code);
         case EXIT_WHILE_THREADS_ARE_IN_THE_DRIVER, SIGTERM -> blockThreadsOn(stuck);
@@ -122,9 +126,9 @@ class ExitTest {
       Thread.sleep(Duration.ofMinutes(2));
     }
 
-    private static void blockThreadsOn(List<DeviceStream> streams) {
+    private static void blockThreadsOn(Map<Rig, DeviceStream> streams) {
       for (Rig rig : Rig.values()) {
-        DeviceStream stream = streams.get(rig.ordinal());
+        DeviceStream stream = streams.get(rig);
         int blocked = rig.driver().blockedThreads();
         Thread.ofPlatform().start(stream::synchronize);
         rig.awaitBlockedThreads(blocked + 1);

@@ -22,13 +22,22 @@ record Footprint(
   static Footprint of(Rig rig) {
     long objects = rig.driver().leaks().size();
     MemoryStats stats = rig.device().memoryStats();
-    System.gc();
     return new Footprint(
-        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
+        liveHeapBytes(),
         mallocBytes(),
         stats.liveBytes() + stats.cachedBytes(),
         objects,
         ManagementFactory.getThreadMXBean().getThreadCount());
+  }
+
+  /** The serial collector leaves some garbage in place in three collections out of four. */
+  private static long liveHeapBytes() {
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 4; i++) {
+      System.gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 
   private static long mallocBytes() {

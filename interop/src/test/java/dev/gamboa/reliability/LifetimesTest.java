@@ -183,7 +183,8 @@ class LifetimesTest extends RigContract {
       second.fill(later, (byte) 2);
       DeviceEvent filled = second.recordEvent();
       // A test driver runs work at the second question.
-      assertThat(filled.isDone() || filled.isDone()).isFalse();
+      var _ = filled.isDone();
+      assertThat(filled.isDone()).isFalse();
     }
     try (later) {
       assertThat(later.handle()).isEqualTo(block);

@@ -79,6 +79,8 @@ class SoakTest extends RigContract {
   }
 
   private long events() {
-    return rig.driver().leaks().stream().filter(line -> line.startsWith("event")).count();
+    return rig.driver().leaks().stream()
+        .filter(line -> line.startsWith("event") || line.startsWith("signal"))
+        .count();
   }
 }

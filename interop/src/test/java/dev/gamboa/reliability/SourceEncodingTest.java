@@ -19,17 +19,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Source as editors save it. */
 class SourceEncodingTest {
-  private static final String BODY =
-      """
-      // Größe, 大きさ, 🚀
-      #define TWICE(x) \\
-        (2 * (x))
-      /* « add » */
-      %s void add(%s int *values, int amount) {
-        values[0] += TWICE(amount) / 2;%s
-      }\
-      """;
-
   static Stream<Arguments> languages() {
     return Stream.of(Rig.values())
         .flatMap(rig -> Stream.of(Arguments.of(rig, true), Arguments.of(rig, false)));
@@ -38,8 +27,17 @@ class SourceEncodingTest {
   private static Source saved(Rig rig, boolean portable, String mistake) {
     boolean openCl = portable || rig == Rig.OPENCL;
     String clean =
-        BODY.formatted(
-            openCl ? "kernel" : "extern \"C\" __global__", openCl ? "global" : "", mistake);
+        """
+        // Größe, 大きさ, 🚀
+        #define TWICE(x) \\
+          (2 * (x))
+        /* « add » */
+        %s void add(%s int *values, int amount) {
+          values[0] += TWICE(amount) / 2;%s
+        }\
+        """
+            .formatted(
+                openCl ? "kernel" : "extern \"C\" __global__", openCl ? "global" : "", mistake);
     String text = "\uFEFF" + clean.replace("\n", "\r\n");
     return portable
         ? Source.portable(text)
