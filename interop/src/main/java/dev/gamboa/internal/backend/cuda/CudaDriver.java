@@ -30,20 +30,20 @@ final class CudaDriver extends Driver {
 
   @Override
   protected int enter(MemorySegment cell) {
-    check(Cuda.cuCtxPushCurrent_v2(context), "cuCtxPushCurrent");
+    check(LaunchCalls.push(context.address()), "cuCtxPushCurrent");
     return 0;
   }
 
   @Override
   protected void leave(int token, MemorySegment cell) {
-    if (Cuda.cuCtxPopCurrent_v2(cell) != 0) {
+    if (LaunchCalls.pop(cell) != 0) {
       popIfStillCurrent(cell);
     }
   }
 
   private void popIfStillCurrent(MemorySegment cell) {
     if (Cuda.cuCtxGetCurrent(cell) == 0 && cell.get(JAVA_LONG, 0) == context.address()) {
-      var _ = Cuda.cuCtxPopCurrent_v2(cell);
+      var _ = LaunchCalls.pop(cell);
     }
   }
 
@@ -233,20 +233,7 @@ final class CudaDriver extends Driver {
       BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch) {
     CudaProgram.Function function = (CudaProgram.Function) kernel;
     function.allowSharedMemory(call.sharedMemoryBytes());
-    check(
-        Cuda.cuLaunchKernel(
-            function.handle,
-            (int) call.groupCount(0),
-            (int) call.groupCount(1),
-            (int) call.groupCount(2),
-            call.groupExtent(0),
-            call.groupExtent(1),
-            call.groupExtent(2),
-            call.sharedMemoryBytes(),
-            stream,
-            call.table(),
-            MemorySegment.NULL),
-        "cuLaunchKernel");
+    check(LaunchCalls.launch(function.handle.address(), call, stream.address()), "cuLaunchKernel");
   }
 
   @Override

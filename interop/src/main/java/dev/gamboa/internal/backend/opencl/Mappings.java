@@ -1,11 +1,10 @@
 package dev.gamboa.internal.backend.opencl;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
-import java.lang.foreign.FunctionDescriptor;
+import dev.gamboa.internal.backend.Downcalls;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -22,11 +21,8 @@ final class Mappings {
               OpenCl.clEnqueueMapBuffer$address(),
               OpenCl.clEnqueueMapBuffer$descriptor().changeReturnLayout(JAVA_LONG));
   private static final MethodHandle UNMAP =
-      Linker.nativeLinker()
-          .downcallHandle(
-              OpenCl.clEnqueueUnmapMemObject$address(),
-              FunctionDescriptor.of(
-                  JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS, ADDRESS));
+      Downcalls.withAddresses(
+          OpenCl.clEnqueueUnmapMemObject$address(), OpenCl.clEnqueueUnmapMemObject$descriptor(), 2);
 
   private Mappings() {}
 

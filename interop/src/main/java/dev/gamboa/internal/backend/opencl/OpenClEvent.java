@@ -6,11 +6,18 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.internal.backend.BackendEvent;
+import dev.gamboa.internal.backend.Downcalls;
 import dev.gamboa.internal.backend.Scratch;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Holds one {@code cl_event} after another, since OpenCL makes a new one for each command. */
 final class OpenClEvent implements BackendEvent {
+  private static final MethodHandle RELEASE =
+      Downcalls.withAddresses(
+          OpenCl.clReleaseEvent$address(), OpenCl.clReleaseEvent$descriptor(), 0);
+
   private long event;
 
   /** Takes over the event that a command left in a cell. */
@@ -63,7 +70,13 @@ final class OpenClEvent implements BackendEvent {
   @Override
   public void release() {
     if (event != 0) {
-      check(OpenCl.clReleaseEvent(MemorySegment.ofAddress(event)), "clReleaseEvent");
+      int status;
+      try {
+        status = (int) RELEASE.invokeExact(event);
+      } catch (Throwable e) {
+        throw ExceptionUtils.asRuntimeException(e);
+      }
+      check(status, "clReleaseEvent");
       event = 0;
     }
   }

@@ -1,4 +1,4 @@
-package dev.gamboa.internal.backend.amd;
+package dev.gamboa.internal.backend;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -8,7 +8,10 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
-/** Links functions again with {@code long} for a pointer, where a segment would cost an object. */
+/**
+ * Links functions again with {@code long} for a pointer, where a segment would cost an object or a
+ * check.
+ */
 public final class Downcalls {
   private Downcalls() {}
 
