@@ -7,26 +7,26 @@ import dev.gamboa.device.Source;
 sealed interface Variant {
   String name();
 
-  Selector selector();
+  ContextSelector selector();
 
   /** Returns whether this kind of variant can serve a call at all, whatever its selector says. */
   boolean suits(Device device, boolean dispatch);
 
-  record OnHost(String name, Selector selector, HostFunction function) implements Variant {
+  record OnHost(String name, ContextSelector selector, HostFunction function) implements Variant {
     @Override
     public boolean suits(Device device, boolean dispatch) {
       return device.isHost();
     }
   }
 
-  record OfKernel(String name, Selector selector, Source source) implements Variant {
+  record OfKernel(String name, ContextSelector selector, Source source) implements Variant {
     @Override
     public boolean suits(Device device, boolean dispatch) {
       return !dispatch && DeviceTraits.compiles(device, source.language());
     }
   }
 
-  record OfLibrary(String name, Selector selector, LibraryCall call) implements Variant {
+  record OfLibrary(String name, ContextSelector selector, LibraryCall call) implements Variant {
     @Override
     public boolean suits(Device device, boolean dispatch) {
       return dispatch && !device.isHost();

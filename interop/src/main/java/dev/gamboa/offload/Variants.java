@@ -14,8 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.Validate;
 
 /**
- * One logical function: a Java base for the host, and specialisations chosen by {@link Selector},
- * as with {@code declare variant}. Call it through {@link Offload}.
+ * One logical function: a Java base for the host, and specialisations chosen by {@link
+ * ContextSelector}, as with {@code declare variant}. Call it through {@link Offload}.
  *
  * <p>It compiles each source at first use on a device and keeps the program until it is closed.
  * Safe from any thread.
@@ -36,7 +36,7 @@ public final class Variants implements AutoCloseable {
   /** Starts a function from its name and the Java code that runs when no variant matches. */
   public static Builder of(String name, HostFunction base) {
     return new Builder(
-        new Variant.OnHost(requireNonNull(name), Selector.any(), requireNonNull(base)));
+        new Variant.OnHost(requireNonNull(name), ContextSelector.any(), requireNonNull(base)));
   }
 
   /** Collects the variants of a function. Not thread-safe. */
@@ -53,7 +53,7 @@ public final class Variants implements AutoCloseable {
      *
      * @param name the kernel's name in the source
      */
-    public Builder kernel(String name, Selector selector, Source source) {
+    public Builder kernel(String name, ContextSelector selector, Source source) {
       variants.add(
           new Variant.OfKernel(
               requireNonNull(name), requireNonNull(selector), requireNonNull(source)));
@@ -61,7 +61,7 @@ public final class Variants implements AutoCloseable {
     }
 
     /** Adds a library call for {@link Offload#dispatch}. It never matches the host. */
-    public Builder library(String name, Selector selector, LibraryCall call) {
+    public Builder library(String name, ContextSelector selector, LibraryCall call) {
       variants.add(
           new Variant.OfLibrary(
               requireNonNull(name), requireNonNull(selector), requireNonNull(call)));
@@ -69,7 +69,7 @@ public final class Variants implements AutoCloseable {
     }
 
     /** Adds Java code. It matches only the host. */
-    public Builder host(String name, Selector selector, HostFunction function) {
+    public Builder host(String name, ContextSelector selector, HostFunction function) {
       variants.add(
           new Variant.OnHost(
               requireNonNull(name), requireNonNull(selector), requireNonNull(function)));
@@ -90,7 +90,7 @@ public final class Variants implements AutoCloseable {
                 variant ->
                     variant.suits(stream.device(), dispatch) && variant.selector().matches(stream))
             .toList();
-    List<Selector> selectors = matching.stream().map(Variant::selector).toList();
+    List<ContextSelector> selectors = matching.stream().map(Variant::selector).toList();
     Variant best = base;
     long bestScore = 0;
     for (Variant variant : matching) {

@@ -18,11 +18,11 @@ import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
 import dev.gamboa.offload.Arguments;
+import dev.gamboa.offload.ContextSelector;
 import dev.gamboa.offload.LibraryCall;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import dev.gamboa.offload.OffloadResult;
-import dev.gamboa.offload.Selector;
 import dev.gamboa.offload.Variants;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 class OffloadTest extends KernelContract {
   private final Variants add =
       Variants.of("base", OffloadTest::addOnHost)
-          .kernel("add", Selector.any(), Data.KERNELS)
+          .kernel("add", ContextSelector.any(), Data.KERNELS)
           .build();
   private final int[] values = {1, 2, 3, 4};
   private final MemorySegment heap = MemorySegment.ofArray(values);
@@ -137,7 +137,7 @@ class OffloadTest extends KernelContract {
         };
     try (Variants fill =
         Variants.of("base", _ -> {})
-            .library("library", Selector.runtime(runtime), library)
+            .library("library", ContextSelector.runtime(runtime), library)
             .build()) {
       assertThat(offload.dispatch(fill, heap, (byte) 1).variant()).isEqualTo("library");
     }

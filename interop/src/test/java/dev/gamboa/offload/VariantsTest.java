@@ -1,10 +1,10 @@
 package dev.gamboa.offload;
 
-import static dev.gamboa.offload.Selector.arch;
-import static dev.gamboa.offload.Selector.isa;
-import static dev.gamboa.offload.Selector.kind;
-import static dev.gamboa.offload.Selector.runtime;
-import static dev.gamboa.offload.Selector.when;
+import static dev.gamboa.offload.ContextSelector.arch;
+import static dev.gamboa.offload.ContextSelector.isa;
+import static dev.gamboa.offload.ContextSelector.kind;
+import static dev.gamboa.offload.ContextSelector.runtime;
+import static dev.gamboa.offload.ContextSelector.when;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class VariantsTest {
-  private static final Selector GPU = kind(DeviceKind.GPU);
+  private static final ContextSelector GPU = kind(DeviceKind.GPU);
 
   @AfterEach
   void leavesNothingBehind() {
@@ -71,7 +71,7 @@ class VariantsTest {
   }
 
   /** Returns the position of the selector that wins on an sm_90 device, or -1 for the base. */
-  private static int winner(Selector... selectors) {
+  private static int winner(ContextSelector... selectors) {
     Variants.Builder builder = Variants.of("-1", _ -> {});
     for (int i = 0; i < selectors.length; i++) {
       builder.library(Integer.toString(i), selectors[i], (_, _) -> {});

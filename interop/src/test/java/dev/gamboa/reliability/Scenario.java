@@ -18,11 +18,11 @@ import dev.gamboa.device.StreamOption;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import dev.gamboa.interop.Property;
+import dev.gamboa.offload.ContextSelector;
 import dev.gamboa.offload.DataRegion;
 import dev.gamboa.offload.LibraryCall;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
-import dev.gamboa.offload.Selector;
 import dev.gamboa.offload.Variants;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -152,7 +152,11 @@ enum Scenario {
       Offload offload = Offload.on(stream(a));
       LibraryCall ones = (arguments, io) -> io.stream().fill(arguments.buffer(0), (byte) 1);
       Variants function =
-          a.open(() -> Variants.of("base", _ -> {}).library("ones", Selector.any(), ones).build());
+          a.open(
+              () ->
+                  Variants.of("base", _ -> {})
+                      .library("ones", ContextSelector.any(), ones)
+                      .build());
       byte[] values = {0};
       MemorySegment host = MemorySegment.ofArray(values);
       a.step(

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.Source;
 import dev.gamboa.offload.Arguments;
-import dev.gamboa.offload.Selector;
+import dev.gamboa.offload.ContextSelector;
 import dev.gamboa.offload.Variants;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +18,9 @@ final class Kernels implements AutoCloseable {
   static final Source BASIC = source("basic.cl");
 
   final Variants affine =
-      Variants.of("affine", Kernels::affineOnHost).kernel("affine", Selector.any(), BASIC).build();
+      Variants.of("affine", Kernels::affineOnHost)
+          .kernel("affine", ContextSelector.any(), BASIC)
+          .build();
   final Variants scaleAndSum = deviceOnly("scale_and_sum", BASIC);
   final Variants atomics = deviceOnly("atomics", source("atomics.cl"));
   final Variants reductions = deviceOnly("reductions", source("reductions.cl"));
@@ -34,7 +36,7 @@ final class Kernels implements AutoCloseable {
 
   private static Variants deviceOnly(String kernel, Source source) {
     return Variants.of(kernel, _ -> Expect.that(false, kernel + " ran on the host"))
-        .kernel(kernel, Selector.any(), source)
+        .kernel(kernel, ContextSelector.any(), source)
         .build();
   }
 

@@ -11,11 +11,11 @@ import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Vendor;
 import dev.gamboa.offload.Arguments;
+import dev.gamboa.offload.ContextSelector;
 import dev.gamboa.offload.DeviceKind;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import dev.gamboa.offload.OffloadResult;
-import dev.gamboa.offload.Selector;
 import dev.gamboa.offload.Variants;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -68,17 +68,17 @@ final class TargetCases {
     // The best comes first, because a tie goes to the last.
     Variants.Builder builder =
         Variants.of("base", _ -> {})
-            .host("for_host", Selector.kind(DeviceKind.HOST), TargetCases::scoreOnHost);
+            .host("for_host", ContextSelector.kind(DeviceKind.HOST), TargetCases::scoreOnHost);
     if (!isa.isEmpty()) {
-      builder.kernel("for_isa", Selector.isa(isa), Kernels.BASIC);
+      builder.kernel("for_isa", ContextSelector.isa(isa), Kernels.BASIC);
     }
     for (String arch : List.of("nvptx", "amdgcn", System.getProperty("os.arch"))) {
-      builder.kernel("for_arch", Selector.arch(arch), Kernels.BASIC);
+      builder.kernel("for_arch", ContextSelector.arch(arch), Kernels.BASIC);
     }
     builder
-        .kernel("for_kind", Selector.kind(DeviceKind.NOHOST), Kernels.BASIC)
-        .kernel("for_any", Selector.when(_ -> false, 100), Kernels.BASIC)
-        .kernel("for_any", Selector.any(), Kernels.BASIC);
+        .kernel("for_kind", ContextSelector.kind(DeviceKind.NOHOST), Kernels.BASIC)
+        .kernel("for_any", ContextSelector.when(_ -> false, 100), Kernels.BASIC)
+        .kernel("for_any", ContextSelector.any(), Kernels.BASIC);
 
     MemorySegment score = trial.segment(-1);
     try (Variants function = builder.build()) {
@@ -110,7 +110,7 @@ final class TargetCases {
     for (ForeignRuntime runtime : trial.device.runtimes().reversed()) {
       builder.library(
           runtime.ompName(),
-          Selector.runtime(runtime),
+          ContextSelector.runtime(runtime),
           (call, interop) -> {
             Expect.equal("the variant's runtime", interop.foreignRuntime(), runtime);
             InteropCases.fillThroughHandles(

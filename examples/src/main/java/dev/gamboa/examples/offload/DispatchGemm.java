@@ -8,10 +8,10 @@ import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.examples.blas.Gemm;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.offload.Arguments;
+import dev.gamboa.offload.ContextSelector;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import dev.gamboa.offload.OffloadResult;
-import dev.gamboa.offload.Selector;
 import dev.gamboa.offload.Variants;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -32,9 +32,12 @@ public final class DispatchGemm {
     try (DeviceStream stream = Devices.defaultDevice().newStream();
         Variants gemm =
             Variants.of("Java", DispatchGemm::inJava)
-                .library("CLBlast", Selector.runtime(ForeignRuntime.OPENCL), DispatchGemm::inBlas)
                 .library(
-                    "cuBLAS", Selector.runtime(ForeignRuntime.CUDA_DRIVER), DispatchGemm::inBlas)
+                    "CLBlast", ContextSelector.runtime(ForeignRuntime.OPENCL), DispatchGemm::inBlas)
+                .library(
+                    "cuBLAS",
+                    ContextSelector.runtime(ForeignRuntime.CUDA_DRIVER),
+                    DispatchGemm::inBlas)
                 .build()) {
       OffloadResult result =
           Offload.on(stream)

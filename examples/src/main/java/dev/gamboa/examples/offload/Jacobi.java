@@ -8,9 +8,9 @@ import dev.gamboa.device.Devices;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Source;
 import dev.gamboa.offload.Arguments;
+import dev.gamboa.offload.ContextSelector;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
-import dev.gamboa.offload.Selector;
 import dev.gamboa.offload.Variants;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -61,7 +61,7 @@ public final class Jacobi {
     try (DeviceStream stream = device.newStream();
         Variants sweep =
             Variants.of("sweep", Jacobi::sweepOnHost)
-                .kernel("sweep", Selector.any(), SWEEP)
+                .kernel("sweep", ContextSelector.any(), SWEEP)
                 .build()) {
       Offload offload = Offload.on(stream);
       try (var _ = offload.data(Mapping.toFrom(result), Mapping.to(scratch))) {

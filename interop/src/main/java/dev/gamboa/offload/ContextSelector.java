@@ -21,7 +21,7 @@ import org.apache.commons.lang3.Validate;
  * kind} scores 1, {@code arch} 2, {@code isa} 4, and the others what they are given. A selector
  * whose traits are a strict subset of another match's loses to it. Immutable.
  */
-public final class Selector {
+public final class ContextSelector {
   private enum Name {
     KIND(1),
     ARCH(2),
@@ -53,68 +53,68 @@ public final class Selector {
   /** Each trait and its explicit score, in the order given. */
   private final Map<Trait, Integer> traits;
 
-  private Selector(Map<Trait, Integer> traits) {
+  private ContextSelector(Map<Trait, Integer> traits) {
     this.traits = traits;
   }
 
-  private static Selector of(Name name, Object value, int score) {
+  private static ContextSelector of(Name name, Object value, int score) {
     Validate.isTrue(score >= 0, "A score cannot be negative: %d", score);
-    return new Selector(Map.of(new Trait(name, requireNonNull(value)), score));
+    return new ContextSelector(Map.of(new Trait(name, requireNonNull(value)), score));
   }
 
   /** Matches every device that can run the variant. */
-  public static Selector any() {
-    return new Selector(Map.of());
+  public static ContextSelector any() {
+    return new ContextSelector(Map.of());
   }
 
   /** Matches a kind of device. */
-  public static Selector kind(DeviceKind kind) {
+  public static ContextSelector kind(DeviceKind kind) {
     return of(Name.KIND, kind, 0);
   }
 
   /** Matches {@code nvptx}, {@code amdgcn}, or a CPU's {@code x86_64} or {@code aarch64}. */
-  public static Selector arch(String architecture) {
+  public static ContextSelector arch(String architecture) {
     return of(Name.ARCH, architecture, 0);
   }
 
   /** Matches a GPU's instruction set, such as {@code sm_90} or {@code gfx90a}. */
-  public static Selector isa(String instructionSet) {
+  public static ContextSelector isa(String instructionSet) {
     Validate.notBlank(instructionSet, "An instruction set needs a name");
     return of(Name.ISA, instructionSet, 0);
   }
 
   /** Matches streams that offer a runtime. NVIDIA's offer {@code HIP} too. */
-  public static Selector runtime(ForeignRuntime runtime) {
+  public static ContextSelector runtime(ForeignRuntime runtime) {
     return runtime(runtime, 0);
   }
 
   /** Matches streams that offer a runtime, with a score. */
-  public static Selector runtime(ForeignRuntime runtime, int score) {
+  public static ContextSelector runtime(ForeignRuntime runtime, int score) {
     return of(Name.RUNTIME, runtime, score);
   }
 
   /** Matches when a condition holds. It is tested at each call, on the calling thread. */
-  public static Selector when(Predicate<Device> condition) {
+  public static ContextSelector when(Predicate<Device> condition) {
     return when(condition, 0);
   }
 
   /** Matches when a condition holds, with a score. */
-  public static Selector when(Predicate<Device> condition, int score) {
+  public static ContextSelector when(Predicate<Device> condition, int score) {
     return of(Name.CONDITION, condition, score);
   }
 
   /** Returns a selector with the traits of both. */
-  public Selector and(Selector other) {
+  public ContextSelector and(ContextSelector other) {
     Map<Trait, Integer> both = new LinkedHashMap<>(traits);
     other.traits.forEach((trait, score) -> both.merge(trait, score, Math::max));
-    return new Selector(both);
+    return new ContextSelector(both);
   }
 
   boolean matches(DeviceStream stream) {
     return traits.keySet().stream().allMatch(trait -> trait.matches(stream));
   }
 
-  long score(List<Selector> matching) {
+  long score(List<ContextSelector> matching) {
     if (matching.stream()
         .anyMatch(
             other ->
