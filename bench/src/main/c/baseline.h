@@ -13,7 +13,7 @@ enum { LIBRARY_MISSING = -9001, SYMBOL_MISSING = -9002, DEVICE_MISSING = -9003 }
 enum { FIRST_COPY_BYTES = 4096 };
 
 /* Java allocates this as an array of words and fills it as CBaseline.Field lists them. */
-struct session {
+struct baseline {
   /* Given. */
   void *context;
   void *device;
@@ -32,25 +32,25 @@ struct session {
 
 int baseline_load(const char *library);
 /* All that follows runs between these two, which make the context current where there is one. */
-int baseline_enter(struct session *s);
-int baseline_leave(struct session *s);
-int baseline_open(struct session *s);
-int baseline_prepare(struct session *s, const char *code, const char *kernel_name);
+int baseline_enter(struct baseline *s);
+int baseline_leave(struct baseline *s);
+int baseline_open(struct baseline *s);
+int baseline_prepare(struct baseline *s, const char *code, const char *kernel_name);
 /* Makes the driver's pool, if it has one, keep what is freed. */
-int baseline_keep_pool(struct session *s);
-int baseline_close(struct session *s);
+int baseline_keep_pool(struct baseline *s);
+int baseline_close(struct baseline *s);
 
-int baseline_upload(struct session *s, const void *host, void *buffer, size_t bytes, int count);
-int baseline_download(struct session *s, void *buffer, void *host, size_t bytes, int count);
-int baseline_copy(struct session *s, void *source, void *target, size_t bytes, int count);
-int baseline_allocate_pooled(struct session *s, size_t bytes, int count);
-int baseline_allocate_fresh(struct session *s, size_t bytes, int count);
-int baseline_allocate_pinned(struct session *s, size_t bytes, int count);
-int baseline_allocate_and_write(struct session *s, const void *host, size_t bytes, int count);
-int baseline_launch(struct session *s, size_t launches_per_wait, int count);
+int baseline_upload(struct baseline *s, const void *host, void *buffer, size_t bytes, int count);
+int baseline_download(struct baseline *s, void *buffer, void *host, size_t bytes, int count);
+int baseline_copy(struct baseline *s, void *source, void *target, size_t bytes, int count);
+int baseline_allocate_pooled(struct baseline *s, size_t bytes, int count);
+int baseline_allocate_fresh(struct baseline *s, size_t bytes, int count);
+int baseline_allocate_pinned(struct baseline *s, size_t bytes, int count);
+int baseline_allocate_and_write(struct baseline *s, const void *host, size_t bytes, int count);
+int baseline_launch(struct baseline *s, size_t launches_per_wait, int count);
 
 /* Finds the platform and device indexes under which another process finds the same device. */
-int baseline_locate(struct session *s, int position[2]);
+int baseline_locate(struct baseline *s, int position[2]);
 /* Does all that a new process needs to finish one upload. */
 int baseline_first_copy(int platform, int device, const void *host);
 

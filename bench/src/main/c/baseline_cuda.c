@@ -53,28 +53,28 @@ int baseline_load(const char *library) {
   return 0;
 }
 
-int baseline_enter(struct session *s) { return cuCtxPushCurrent_v2(s->context); }
+int baseline_enter(struct baseline *s) { return cuCtxPushCurrent_v2(s->context); }
 
-int baseline_leave(struct session *s) {
+int baseline_leave(struct baseline *s) {
   void *context;
   return cuCtxPopCurrent_v2(&context);
 }
 
-int baseline_open(struct session *s) { return cuStreamCreate(&s->stream, CU_STREAM_NON_BLOCKING); }
+int baseline_open(struct baseline *s) { return cuStreamCreate(&s->stream, CU_STREAM_NON_BLOCKING); }
 
-int baseline_prepare(struct session *s, const char *code, const char *kernel_name) {
+int baseline_prepare(struct baseline *s, const char *code, const char *kernel_name) {
   TRY(cuModuleLoadData(&s->program, code));
   return cuModuleGetFunction(&s->kernel, s->program, kernel_name);
 }
 
-int baseline_close(struct session *s) {
+int baseline_close(struct baseline *s) {
   if (s->program != NULL) {
     TRY(cuModuleUnload(s->program));
   }
   return cuStreamDestroy_v2(s->stream);
 }
 
-int baseline_upload(struct session *s, const void *host, void *buffer, size_t bytes, int count) {
+int baseline_upload(struct baseline *s, const void *host, void *buffer, size_t bytes, int count) {
   while (count-- > 0) {
     TRY(cuMemcpyHtoDAsync_v2(buffer, host, bytes, s->stream));
     TRY(cuStreamSynchronize(s->stream));
@@ -82,7 +82,7 @@ int baseline_upload(struct session *s, const void *host, void *buffer, size_t by
   return 0;
 }
 
-int baseline_download(struct session *s, void *buffer, void *host, size_t bytes, int count) {
+int baseline_download(struct baseline *s, void *buffer, void *host, size_t bytes, int count) {
   while (count-- > 0) {
     TRY(cuMemcpyDtoHAsync_v2(host, buffer, bytes, s->stream));
     TRY(cuStreamSynchronize(s->stream));
@@ -90,7 +90,7 @@ int baseline_download(struct session *s, void *buffer, void *host, size_t bytes,
   return 0;
 }
 
-int baseline_copy(struct session *s, void *source, void *target, size_t bytes, int count) {
+int baseline_copy(struct baseline *s, void *source, void *target, size_t bytes, int count) {
   while (count-- > 0) {
     TRY(cuMemcpyDtoDAsync_v2(target, source, bytes, s->stream));
     TRY(cuStreamSynchronize(s->stream));
@@ -99,7 +99,7 @@ int baseline_copy(struct session *s, void *source, void *target, size_t bytes, i
 }
 
 /* By default the driver's pool gives its memory back at every wait, which would handicap it. */
-int baseline_keep_pool(struct session *s) {
+int baseline_keep_pool(struct baseline *s) {
   POOLS(REQUIRE)
   if (cuDeviceGetDefaultMemPool == NULL || cuMemPoolSetAttribute == NULL) {
     return 0;
@@ -110,7 +110,7 @@ int baseline_keep_pool(struct session *s) {
   return cuMemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold);
 }
 
-int baseline_allocate_pooled(struct session *s, size_t bytes, int count) {
+int baseline_allocate_pooled(struct baseline *s, size_t bytes, int count) {
   while (count-- > 0) {
     void *buffer;
     TRY(cuMemAllocAsync(&buffer, bytes, s->stream));
@@ -119,7 +119,7 @@ int baseline_allocate_pooled(struct session *s, size_t bytes, int count) {
   return cuStreamSynchronize(s->stream);
 }
 
-int baseline_allocate_fresh(struct session *s, size_t bytes, int count) {
+int baseline_allocate_fresh(struct baseline *s, size_t bytes, int count) {
   while (count-- > 0) {
     void *buffer;
     TRY(cuMemAlloc_v2(&buffer, bytes));
@@ -128,7 +128,7 @@ int baseline_allocate_fresh(struct session *s, size_t bytes, int count) {
   return 0;
 }
 
-int baseline_allocate_pinned(struct session *s, size_t bytes, int count) {
+int baseline_allocate_pinned(struct baseline *s, size_t bytes, int count) {
   while (count-- > 0) {
     void *host;
     TRY(cuMemHostAlloc(&host, bytes, 0));
@@ -138,7 +138,7 @@ int baseline_allocate_pinned(struct session *s, size_t bytes, int count) {
   return 0;
 }
 
-int baseline_allocate_and_write(struct session *s, const void *host, size_t bytes, int count) {
+int baseline_allocate_and_write(struct baseline *s, const void *host, size_t bytes, int count) {
   while (count-- > 0) {
     void *buffer;
     TRY(cuMemAllocAsync(&buffer, bytes, s->stream));
@@ -149,7 +149,7 @@ int baseline_allocate_and_write(struct session *s, const void *host, size_t byte
   return 0;
 }
 
-int baseline_launch(struct session *s, size_t launches_per_wait, int count) {
+int baseline_launch(struct baseline *s, size_t launches_per_wait, int count) {
   int32_t scale = s->scale, items = s->items;
   void *arguments[] = {&s->input, &s->sums, &scale, &items};
   while (count-- > 0) {
@@ -161,14 +161,14 @@ int baseline_launch(struct session *s, size_t launches_per_wait, int count) {
   return 0;
 }
 
-int baseline_locate(struct session *s, int position[2]) {
+int baseline_locate(struct baseline *s, int position[2]) {
   position[0] = 0;
   position[1] = (int)(intptr_t)s->device;
   return 0;
 }
 
 int baseline_first_copy(int platform, int ordinal, const void *host) {
-  struct session s = {0};
+  struct baseline s = {0};
   int device;
   void *buffer;
   TRY(cuInit(0));

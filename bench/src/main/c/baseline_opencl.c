@@ -51,17 +51,17 @@ int baseline_load(const char *library) {
 }
 
 /* OpenCL has no current context and no pool. */
-int baseline_enter(struct session *s) { return 0; }
-int baseline_leave(struct session *s) { return 0; }
-int baseline_keep_pool(struct session *s) { return 0; }
+int baseline_enter(struct baseline *s) { return 0; }
+int baseline_leave(struct baseline *s) { return 0; }
+int baseline_keep_pool(struct baseline *s) { return 0; }
 
-int baseline_open(struct session *s) {
+int baseline_open(struct baseline *s) {
   int status;
   s->stream = clCreateCommandQueue(s->context, s->device, 0, &status);
   return status;
 }
 
-int baseline_prepare(struct session *s, const char *code, const char *kernel_name) {
+int baseline_prepare(struct baseline *s, const char *code, const char *kernel_name) {
   int status;
   s->program = clCreateProgramWithSource(s->context, 1, &code, NULL, &status);
   TRY(status);
@@ -75,7 +75,7 @@ int baseline_prepare(struct session *s, const char *code, const char *kernel_nam
   return clSetKernelArg(s->kernel, 3, sizeof items, &items);
 }
 
-int baseline_close(struct session *s) {
+int baseline_close(struct baseline *s) {
   if (s->kernel != NULL) {
     TRY(clReleaseKernel(s->kernel));
   }
@@ -86,26 +86,26 @@ int baseline_close(struct session *s) {
 }
 
 /* A blocking write has landed on a CPU device; elsewhere it may only have been staged. */
-static inline int write_fully(struct session *s, const void *host, void *buffer, size_t bytes) {
+static inline int write_fully(struct baseline *s, const void *host, void *buffer, size_t bytes) {
   TRY(clEnqueueWriteBuffer(s->stream, buffer, CL_TRUE, 0, bytes, host, NO_EVENTS));
   return s->is_cpu ? 0 : clFinish(s->stream);
 }
 
-int baseline_upload(struct session *s, const void *host, void *buffer, size_t bytes, int count) {
+int baseline_upload(struct baseline *s, const void *host, void *buffer, size_t bytes, int count) {
   while (count-- > 0) {
     TRY(write_fully(s, host, buffer, bytes));
   }
   return 0;
 }
 
-int baseline_download(struct session *s, void *buffer, void *host, size_t bytes, int count) {
+int baseline_download(struct baseline *s, void *buffer, void *host, size_t bytes, int count) {
   while (count-- > 0) {
     TRY(clEnqueueReadBuffer(s->stream, buffer, CL_TRUE, 0, bytes, host, NO_EVENTS));
   }
   return 0;
 }
 
-int baseline_copy(struct session *s, void *source, void *target, size_t bytes, int count) {
+int baseline_copy(struct baseline *s, void *source, void *target, size_t bytes, int count) {
   while (count-- > 0) {
     TRY(clEnqueueCopyBuffer(s->stream, source, target, 0, 0, bytes, NO_EVENTS));
     TRY(clFinish(s->stream));
@@ -113,7 +113,7 @@ int baseline_copy(struct session *s, void *source, void *target, size_t bytes, i
   return 0;
 }
 
-int baseline_allocate_fresh(struct session *s, size_t bytes, int count) {
+int baseline_allocate_fresh(struct baseline *s, size_t bytes, int count) {
   while (count-- > 0) {
     int status;
     void *buffer = clCreateBuffer(s->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
@@ -123,11 +123,11 @@ int baseline_allocate_fresh(struct session *s, size_t bytes, int count) {
   return 0;
 }
 
-int baseline_allocate_pooled(struct session *s, size_t bytes, int count) {
+int baseline_allocate_pooled(struct baseline *s, size_t bytes, int count) {
   return baseline_allocate_fresh(s, bytes, count);
 }
 
-int baseline_allocate_pinned(struct session *s, size_t bytes, int count) {
+int baseline_allocate_pinned(struct baseline *s, size_t bytes, int count) {
   while (count-- > 0) {
     int status;
     void *buffer =
@@ -144,7 +144,7 @@ int baseline_allocate_pinned(struct session *s, size_t bytes, int count) {
   return 0;
 }
 
-int baseline_allocate_and_write(struct session *s, const void *host, size_t bytes, int count) {
+int baseline_allocate_and_write(struct baseline *s, const void *host, size_t bytes, int count) {
   while (count-- > 0) {
     int status;
     void *buffer = clCreateBuffer(s->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
@@ -155,7 +155,7 @@ int baseline_allocate_and_write(struct session *s, const void *host, size_t byte
   return 0;
 }
 
-int baseline_launch(struct session *s, size_t launches_per_wait, int count) {
+int baseline_launch(struct baseline *s, size_t launches_per_wait, int count) {
   size_t items = s->items;
   while (count-- > 0) {
     for (size_t i = 0; i < launches_per_wait; i++) {
@@ -166,7 +166,7 @@ int baseline_launch(struct session *s, size_t launches_per_wait, int count) {
   return 0;
 }
 
-int baseline_locate(struct session *s, int position[2]) {
+int baseline_locate(struct baseline *s, int position[2]) {
   void *platforms[MAX_LISTED], *devices[MAX_LISTED];
   uint32_t platform_count, device_count;
   TRY(clGetPlatformIDs(MAX_LISTED, platforms, &platform_count));
@@ -190,7 +190,7 @@ int baseline_first_copy(int platform, int device, const void *host) {
   TRY(clGetPlatformIDs(platform + 1, platforms, NULL));
   TRY(clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, device + 1, devices, NULL));
   int status;
-  struct session s = {.device = devices[device]};
+  struct baseline s = {.device = devices[device]};
   s.context = clCreateContext(NULL, 1, &s.device, NULL, NULL, &status);
   TRY(status);
   TRY(baseline_open(&s));

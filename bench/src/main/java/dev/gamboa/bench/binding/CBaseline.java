@@ -15,7 +15,7 @@ import java.lang.foreign.MemorySegment;
 
 /** The loops of {@code baseline.h}, on a stream of their own in Gamboa's context. */
 public final class CBaseline implements Binding, AutoCloseable {
-  /** The words of {@code struct session}, in order. */
+  /** The words of {@code struct baseline}, in order. */
   private enum Field {
     CONTEXT,
     DEVICE,
@@ -38,7 +38,7 @@ public final class CBaseline implements Binding, AutoCloseable {
   public record Position(int platform, int device) {}
 
   private final Arena arena = Arena.ofShared();
-  private final MemorySegment session = arena.allocate(JAVA_LONG, Field.values().length);
+  private final MemorySegment state = arena.allocate(JAVA_LONG, Field.values().length);
   private final CLibrary library;
 
   public CBaseline(Driver driver, Device device) {
@@ -53,7 +53,7 @@ public final class CBaseline implements Binding, AutoCloseable {
     set(Field.IS_CPU, device.info().type() == DeviceType.CPU ? 1 : 0);
     library = new CLibrary(Installation.nativeFile("libbaseline-" + driver.id() + ".so"));
     library.call("baseline_load", arena.allocateFrom(driver.library()).address());
-    inContext(() -> library.call("baseline_open", session.address()));
+    inContext(() -> library.call("baseline_open", state.address()));
   }
 
   public Handles handles() {
@@ -62,7 +62,7 @@ public final class CBaseline implements Binding, AutoCloseable {
 
   public Position position() {
     MemorySegment indexes = arena.allocate(JAVA_INT, 2);
-    library.call("baseline_locate", session.address(), indexes.address());
+    library.call("baseline_locate", state.address(), indexes.address());
     return new Position(indexes.getAtIndex(JAVA_INT, 0), indexes.getAtIndex(JAVA_INT, 1));
   }
 
@@ -77,30 +77,29 @@ public final class CBaseline implements Binding, AutoCloseable {
     MemorySegment.copy(code, 0, terminated, JAVA_BYTE, 0, code.length);
     long kernelName = arena.allocateFrom(name).address();
     inContext(
-        () ->
-            library.call("baseline_prepare", session.address(), terminated.address(), kernelName));
+        () -> library.call("baseline_prepare", state.address(), terminated.address(), kernelName));
     return new KernelHandles(get(Field.KERNEL), input, sums, scale, items);
   }
 
   /** Makes the driver's own pool keep freed memory, as NVIDIA advises. */
   public void keepPool() {
-    inContext(() -> library.call("baseline_keep_pool", session.address()));
+    inContext(() -> library.call("baseline_keep_pool", state.address()));
   }
 
   /** Runs an action with the context current, as it always is in a program without Gamboa. */
   public void inContext(Runnable action) {
-    library.call("baseline_enter", session.address());
+    library.call("baseline_enter", state.address());
     try {
       action.run();
     } finally {
-      library.call("baseline_leave", session.address());
+      library.call("baseline_leave", state.address());
     }
   }
 
   @Override
   public Loop upload(MemorySegment host, long buffer) {
     return library.loop(
-        "baseline_upload", session.address(), host.address(), buffer, host.byteSize());
+        "baseline_upload", state.address(), host.address(), buffer, host.byteSize());
   }
 
   /** C has no heap array: its figure is the native copy. */
@@ -112,7 +111,7 @@ public final class CBaseline implements Binding, AutoCloseable {
   @Override
   public Loop download(long buffer, MemorySegment host) {
     return library.loop(
-        "baseline_download", session.address(), buffer, host.address(), host.byteSize());
+        "baseline_download", state.address(), buffer, host.address(), host.byteSize());
   }
 
   /** C has no heap array: its figure is the native copy. */
@@ -123,47 +122,47 @@ public final class CBaseline implements Binding, AutoCloseable {
 
   @Override
   public Loop copy(long source, long target, long bytes) {
-    return library.loop("baseline_copy", session.address(), source, target, bytes);
+    return library.loop("baseline_copy", state.address(), source, target, bytes);
   }
 
   @Override
   public Loop allocatePooled(long bytes) {
-    return library.loop("baseline_allocate_pooled", session.address(), bytes);
+    return library.loop("baseline_allocate_pooled", state.address(), bytes);
   }
 
   @Override
   public Loop allocateFresh(long bytes) {
-    return library.loop("baseline_allocate_fresh", session.address(), bytes);
+    return library.loop("baseline_allocate_fresh", state.address(), bytes);
   }
 
   @Override
   public Loop allocatePinned(long bytes) {
-    return library.loop("baseline_allocate_pinned", session.address(), bytes);
+    return library.loop("baseline_allocate_pinned", state.address(), bytes);
   }
 
   @Override
   public Loop allocateAndWrite(MemorySegment host) {
     return library.loop(
-        "baseline_allocate_and_write", session.address(), host.address(), host.byteSize());
+        "baseline_allocate_and_write", state.address(), host.address(), host.byteSize());
   }
 
   @Override
   public Loop launch(KernelHandles kernel, int launchesPerWait) {
-    return library.loop("baseline_launch", session.address(), launchesPerWait);
+    return library.loop("baseline_launch", state.address(), launchesPerWait);
   }
 
   @Override
   public void close() {
     try (arena) {
-      inContext(() -> library.call("baseline_close", session.address()));
+      inContext(() -> library.call("baseline_close", state.address()));
     }
   }
 
   private long get(Field field) {
-    return session.getAtIndex(JAVA_LONG, field.index());
+    return state.getAtIndex(JAVA_LONG, field.index());
   }
 
   private void set(Field field, long value) {
-    session.setAtIndex(JAVA_LONG, field.index(), value);
+    state.setAtIndex(JAVA_LONG, field.index(), value);
   }
 }
