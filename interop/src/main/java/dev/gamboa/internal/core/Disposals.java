@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class Disposals {
   /** Past this many frees that wait for a busy device, the caller waits too. */
   private static final int MAX_HANDED_OFF = 256;
+
+  private static final long CATCH_UP_NANOS = 20_000_000;
 
   /** It stays queued while it runs, so that {@link #drain} can wait for it. */
   private static final class Disposal {
@@ -105,6 +108,20 @@ final class Disposals {
     // If no thread can be started, nobody else would ever finish it.
     Undo.ifFails(() -> freeing.execute(free), free);
     return true;
+  }
+
+  /**
+   * Gives the frees that were handed off a moment to finish, so that allocations do not run ahead
+   * of them. If they take longer, the device has that much work queued, and the pause cost it
+   * nothing.
+   */
+  void letFreesCatchUp() {
+    long deadline = System.nanoTime() + CATCH_UP_NANOS;
+    while (handedOff.get() > 0
+        && deadline - System.nanoTime() > 0
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(CATCH_UP_NANOS / 1000);
+    }
   }
 
   private static boolean isDue(Disposal disposal, boolean askDriver) {

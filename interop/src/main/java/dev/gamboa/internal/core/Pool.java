@@ -109,13 +109,17 @@ final class Pool {
 
   private Block grow(CoreStream stream, long capacity, long size) {
     long rounded = capacity;
+    List<Block> shed = List.of();
     if (context.traits.pointers()) {
       rounded = Math.min(SizeClasses.roundUp(capacity, ALLOCATION_GRANULE), maxAllocation);
       long held = reserved.get();
-      footprint.shed(
-          release(held + rounded - footprint.budget(held - cachedBytes() + capacity, size)));
+      shed = release(held + rounded - footprint.budget(held - cachedBytes() + capacity, size));
+      footprint.shed(shed);
     }
     context.disposals.sweep(true);
+    if (!shed.isEmpty()) {
+      context.disposals.letFreesCatchUp();
+    }
     try {
       Block block = fromDriver(rounded, capacity);
       block.madeFor = size;

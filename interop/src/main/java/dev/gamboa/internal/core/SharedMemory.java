@@ -145,6 +145,10 @@ final class SharedMemory {
     return index < lent.size() ? lent.get(index) : null;
   }
 
+  boolean anyLent() {
+    return anyLent;
+  }
+
   /** Gives the host every buffer that the streams are known to be done with. */
   void returnToHost() {
     if (anyLent) {

@@ -389,6 +389,13 @@ final class Timeline {
    * @param announce whether the user asked for this wait
    */
   void drain(boolean announce) {
+    // Work that this thread can know of is visible without the lock.
+    if (exposed || hasPendingWork() || context.shared.anyLent()) {
+      drainSlowly(announce);
+    }
+  }
+
+  private void drainSlowly(boolean announce) {
     long position;
     boolean parks = Thread.currentThread().isVirtual();
     lock.lock();
