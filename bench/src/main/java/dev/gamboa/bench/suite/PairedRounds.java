@@ -74,10 +74,14 @@ public class PairedRounds {
   }
 
   @Setup(Level.Iteration)
-  public void beginIteration(IterationParams iteration, Blackhole sink) {
-    boolean wasWarmingUp = warmingUp;
+  public void beginIteration(IterationParams iteration) {
     warmingUp = iteration.getType() == IterationType.WARMUP;
-    if (wasWarmingUp && !warmingUp) {
+  }
+
+  /** Not in the next iteration's set-up, whose time JMH would take out of the measurement. */
+  @TearDown(Level.Iteration)
+  public void endIteration(IterationParams iteration, Blackhole sink) {
+    if (warmingUp) {
       Duration limit = Duration.ofNanos(iteration.getTime().convertTo(TimeUnit.NANOSECONDS));
       Jit.settle(() -> contest.warmUp(sink), limit);
     }
