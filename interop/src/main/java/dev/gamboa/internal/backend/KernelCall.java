@@ -15,8 +15,14 @@ public final class KernelCall {
   private static final int SLOT_BYTES = 16;
 
   private final Arena arena = Arena.ofAuto();
-  private final long[] groupCounts = new long[3];
-  private final int[] groupExtents = new int[3];
+  // Fields, since a launch would pay a bounds check for each element of an array.
+  private long groupsX;
+  private long groupsY;
+  private long groupsZ;
+  private int extentX;
+  private int extentY;
+  private int extentZ;
+  private long tableAddress;
   private int dimensions;
   private int sharedMemoryBytes;
   private MemorySegment table = MemorySegment.NULL;
@@ -29,24 +35,24 @@ public final class KernelCall {
   }
 
   public long groupCount(int axis) {
-    return groupCounts[axis];
+    return axis == 0 ? groupsX : axis == 1 ? groupsY : groupsZ;
   }
 
   public int groupExtent(int axis) {
-    return groupExtents[axis];
+    return axis == 0 ? extentX : axis == 1 ? extentY : extentZ;
   }
 
   public boolean isEmpty() {
-    return groupCounts[0] == 0 || groupCounts[1] == 0 || groupCounts[2] == 0;
+    return groupsX == 0 || groupsY == 0 || groupsZ == 0;
   }
 
   public int sharedMemoryBytes() {
     return sharedMemoryBytes;
   }
 
-  /** Returns the {@code void **} that points at each parameter's bytes. */
-  public MemorySegment table() {
-    return table;
+  /** Returns the {@code void **} that points at each parameter's bytes, while this is reachable. */
+  public long tableAddress() {
+    return tableAddress;
   }
 
   /** Returns memory that starts with a parameter's bytes. */
@@ -78,8 +84,20 @@ public final class KernelCall {
   }
 
   public void setAxis(int axis, long groupCount, int groupExtent) {
-    groupCounts[axis] = groupCount;
-    groupExtents[axis] = groupExtent;
+    switch (axis) {
+      case 0 -> {
+        groupsX = groupCount;
+        extentX = groupExtent;
+      }
+      case 1 -> {
+        groupsY = groupCount;
+        extentY = groupExtent;
+      }
+      default -> {
+        groupsZ = groupCount;
+        extentZ = groupExtent;
+      }
+    }
   }
 
   /** Makes room for this many parameters, losing the values if it has to grow. */
@@ -87,6 +105,7 @@ public final class KernelCall {
     if (parameters > slots.length) {
       MemorySegment values = arena.allocate((long) parameters * SLOT_BYTES, SLOT_BYTES);
       table = arena.allocate(ADDRESS, parameters);
+      tableAddress = table.address();
       slots = new MemorySegment[parameters];
       sizes = new int[parameters];
       bits = new long[parameters];
@@ -117,7 +136,7 @@ public final class KernelCall {
   public void copyFrom(KernelCall other, int parameters) {
     setShape(other.dimensions, other.sharedMemoryBytes);
     for (int axis = 0; axis < 3; axis++) {
-      setAxis(axis, other.groupCounts[axis], other.groupExtents[axis]);
+      setAxis(axis, other.groupCount(axis), other.groupExtent(axis));
     }
     for (int i = 0; i < parameters; i++) {
       setBytes(i, other.slots[i].asSlice(0, other.sizes[i]));

@@ -18,6 +18,8 @@ public final class CoreLaunch implements Launch {
   /** More than any runtime takes for all of a kernel's arguments together. */
   private static final int MAX_STRUCT_BYTES = 32 << 10;
 
+  private static final long UNCHECKED = -1;
+
   final KernelCall call = new KernelCall();
   private CoreKernel kernel;
 
@@ -26,6 +28,9 @@ public final class CoreLaunch implements Launch {
 
   /** The stream that the program and all the buffers are known to have admitted. */
   private @Nullable CoreStream admitted;
+
+  /** That stream's count of marks when they were all last seen open. */
+  private long checkedAtMark = UNCHECKED;
 
   CoreLaunch(CoreKernel kernel) {
     this.kernel = kernel;
@@ -231,12 +236,8 @@ public final class CoreLaunch implements Launch {
     timeline.lock.lock();
     try {
       long position = timeline.beginKernel();
-      kernel.program.checkOpen();
-      for (int i = kernel.parameterOfArgument.length - 1; i >= 0; i--) {
-        CoreBuffer buffer = buffers[i];
-        if (buffer != null) {
-          buffer.enlist(stream, position);
-        }
+      if (checkedAtMark != timeline.marks()) {
+        enlist(stream, position);
       }
       issue(timeline.queue);
     } catch (DeviceLostException e) {
@@ -245,6 +246,20 @@ public final class CoreLaunch implements Launch {
       timeline.lock.unlock();
     }
     Debug.finish(timeline);
+  }
+
+  private void enlist(CoreStream stream, long position) {
+    kernel.program.checkOpen();
+    boolean anyShared = false;
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        buffer.enlist(stream, position);
+        anyShared |= buffer instanceof CoreSharedBuffer;
+      }
+    }
+    // Shared memory has to pass to the device at every launch.
+    checkedAtMark = anyShared ? UNCHECKED : stream.timeline.marks();
   }
 
   void issue(BackendStream queue) {
@@ -264,6 +279,7 @@ public final class CoreLaunch implements Launch {
       }
     }
     admitted = stream;
+    checkedAtMark = UNCHECKED;
   }
 
   @Override

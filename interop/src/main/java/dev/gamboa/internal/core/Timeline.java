@@ -33,6 +33,11 @@ final class Timeline {
   private long submitted;
   private long lastKernel;
 
+  /**
+   * Whatever has used this stream takes a mark as it closes, so while this stands, all are open.
+   */
+  private long marks;
+
   /** This and the next are advanced under the lock, where a release store is enough. */
   private final AtomicLong completed = new AtomicLong();
 
@@ -97,7 +102,13 @@ final class Timeline {
 
   /** Returns a position behind all the work queued so far, native code's too. Needs the lock. */
   long markLocked() {
+    marks++;
     return exposed && !closing ? ++submitted : submitted;
+  }
+
+  /** Needs the lock. */
+  long marks() {
+    return marks;
   }
 
   long mark() {

@@ -21,16 +21,18 @@ import java.lang.foreign.MemorySegment;
 /** The CUDA spelling of the calls that it shares with HIP. */
 final class CudaDriver extends Driver {
   final MemorySegment context;
+  private final long contextAddress;
   private final CudaDevice device;
 
   CudaDriver(CudaDevice device, MemorySegment context) {
     this.device = device;
     this.context = context;
+    this.contextAddress = context.address();
   }
 
   @Override
   protected int enter(MemorySegment cell) {
-    check(LaunchCalls.push(context.address()), "cuCtxPushCurrent");
+    check(LaunchCalls.push(contextAddress), "cuCtxPushCurrent");
     return 0;
   }
 
@@ -233,7 +235,7 @@ final class CudaDriver extends Driver {
       BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch) {
     CudaProgram.Function function = (CudaProgram.Function) kernel;
     function.allowSharedMemory(call.sharedMemoryBytes());
-    check(LaunchCalls.launch(function.handle.address(), call, stream.address()), "cuLaunchKernel");
+    check(LaunchCalls.launch(function.address, call, stream.address()), "cuLaunchKernel");
   }
 
   @Override

@@ -27,13 +27,13 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
 
   /** A {@code CUfunction}. */
   static final class Function implements BackendKernel {
-    final MemorySegment handle;
+    final long address;
     private final KernelFacts facts;
     private final int mostSharedBytes;
     private volatile int allowedSharedBytes;
 
     private Function(MemorySegment handle, KernelFacts facts, int allowed, int most) {
-      this.handle = handle;
+      this.address = handle.address();
       this.facts = facts;
       this.allowedSharedBytes = allowed;
       this.mostSharedBytes = most;
@@ -51,7 +51,9 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
       if (bytes > allowedSharedBytes) {
         check(
             Cuda.cuFuncSetAttribute(
-                handle, Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES(), mostSharedBytes),
+                MemorySegment.ofAddress(address),
+                Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES(),
+                mostSharedBytes),
             "cuFuncSetAttribute");
         allowedSharedBytes = mostSharedBytes;
       }

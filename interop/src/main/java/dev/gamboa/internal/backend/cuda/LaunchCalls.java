@@ -60,7 +60,7 @@ final class LaunchCalls {
               call.groupExtent(2),
               call.sharedMemoryBytes(),
               stream,
-              call.table().address(),
+              call.tableAddress(),
               0L);
     } catch (Throwable e) {
       throw ExceptionUtils.asRuntimeException(e);
