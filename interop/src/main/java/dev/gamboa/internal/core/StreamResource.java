@@ -88,6 +88,11 @@ abstract class StreamResource {
     return false;
   }
 
+  /** Returns whether this is open, was allocated on a stream, and has been used on no other. */
+  final boolean isOnlyOn(Timeline timeline) {
+    return users == timeline.alone;
+  }
+
   final Timeline[] users() {
     return users;
   }

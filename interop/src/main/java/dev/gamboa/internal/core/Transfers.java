@@ -41,24 +41,66 @@ final class Transfers {
   }
 
   static void upload(CoreStream stream, MemorySegment source, CoreBuffer target) {
+    if (atOnce(true, stream, source, target, source.byteSize())) {
+      return;
+    }
     target.checkWritable();
     checkFits(source.byteSize(), target.size);
     transfer(true, stream, source, target, source.byteSize());
   }
 
   static void download(CoreStream stream, CoreBuffer source, MemorySegment target) {
-    source.checkOpen();
     if (target.isReadOnly()) {
       throw new IllegalArgumentException("The destination segment is read-only");
     }
     checkFits(source.size, target.byteSize());
-    transfer(false, stream, target, source, source.size);
+    if (!atOnce(false, stream, target, source, source.size)) {
+      source.checkOpen();
+      transfer(false, stream, target, source, source.size);
+    }
+  }
+
+  /**
+   * The common case of {@link #direct}, which at 4 KiB the general checks would slow by a tenth: a
+   * small copy on an idle CPU device, of a whole pooled buffer that no other stream has used. Such
+   * a buffer is open, writable and of this context, and the downcall checks the segment's arena.
+   */
+  private static boolean atOnce(
+      boolean upload, CoreStream stream, MemorySegment host, CoreBuffer buffer, long bytes) {
+    if (!stream.context.traits.copiesHeap()
+        || bytes == 0
+        || bytes > Math.min(buffer.size, CRITICAL_BYTES)) {
+      return false;
+    }
+    Timeline timeline = stream.timeline;
+    timeline.lock.lock();
+    try {
+      if (!buffer.isOnlyOn(timeline)
+          || timeline.hasPendingWork()
+          || timeline.isExposed()
+          || stream.context.mayBeBusy()) {
+        return false;
+      }
+      timeline.checkOpen();
+      if (upload) {
+        timeline.queue.write(host, buffer.memory, buffer.offset, bytes);
+      } else {
+        timeline.queue.read(buffer.memory, buffer.offset, host, bytes);
+      }
+      return true;
+    } catch (DeviceLostException e) {
+      throw stream.context.lose(e);
+    } finally {
+      timeline.lock.unlock();
+    }
   }
 
   private static void transfer(
       boolean upload, CoreStream stream, MemorySegment host, CoreBuffer buffer, long bytes) {
     stream.timeline.checkOpen();
-    checkAccessible(host, buffer, bytes);
+    if (host.isNative()) {
+      checkAccessible(host, buffer, bytes);
+    }
     stream.timeline.refuseIfCapturing("copy to or from a MemorySegment");
     if (bytes == 0) {
       return;
@@ -85,7 +127,6 @@ final class Transfers {
       throw new WrongThreadException("The segment's arena is confined to another thread");
     }
     if (buffer instanceof CoreSharedBuffer shared
-        && host.isNative()
         && Math.abs(shared.segment().address() - host.address()) < bytes) {
       throw overlap();
     }
