@@ -31,6 +31,7 @@ install_needs
 cd "$root"
 scripts/install-headers
 scripts/install-neighbours
+scripts/install-opencl
 scripts/install-rocm
 
 step "ShellCheck"

@@ -181,6 +181,68 @@
               </systemPropertyVariables>
             </configuration>
           </execution>
+          <!-- The contract on Intel's CPU runtime. -->
+          <execution>
+            <id>intel</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/*Test.java</include>
+              </includes>
+              <reportNameSuffix>intel</reportNameSuffix>
+              <environmentVariables>
+                <OCL_ICD_VENDORS>${gamboa.toolchain}/intel/etc/OpenCL/vendors</OCL_ICD_VENDORS>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <gamboa.test.platform>Intel(R) OpenCL</gamboa.test.platform>
+                <gamboa.runtimes>opencl</gamboa.runtimes>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- The contract on PoCL 7. -->
+          <execution>
+            <id>pocl7</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/*Test.java</include>
+              </includes>
+              <reportNameSuffix>pocl7</reportNameSuffix>
+              <environmentVariables>
+                <OCL_ICD_VENDORS>${gamboa.toolchain}/pocl7/etc/OpenCL/vendors</OCL_ICD_VENDORS>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <gamboa.test.platform>Portable Computing Language</gamboa.test.platform>
+                <gamboa.runtimes>opencl</gamboa.runtimes>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- Replays where a graph drops a fill of host memory. -->
+          <execution>
+            <id>hip-6.4</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/gamboa/contract/RecordingTest.java</include>
+              </includes>
+              <reportNameSuffix>hip-6.4</reportNameSuffix>
+              <environmentVariables>
+                <GAMBOA_TEST_POSE>hip-6.4</GAMBOA_TEST_POSE>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <gamboa.test.expect>hip</gamboa.test.expect>
+                <gamboa.runtimes>hip</gamboa.runtimes>
+                <gamboa.hip.library>${drivers}/hip/libamdhip64.so.6</gamboa.hip.library>
+                <gamboa.hiprtc.library>${drivers}/hip/libhiprtc.so.6</gamboa.hiprtc.library>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
           <!-- The contract on a CUDA 11.4 driver. -->
           <execution>
             <id>cuda-old</id>
@@ -210,6 +272,7 @@
               <includes>
                 <include>dev/gamboa/reliability/*Test.java</include>
                 <include>dev/gamboa/contract/SharedMemoryTest.java</include>
+                <include>dev/gamboa/contract/EventTest.java</include>
               </includes>
               <!-- The optimising compiler's own memory would hide a small leak. -->
               <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>

@@ -8,7 +8,11 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     bool shadowed = flags & CL_MEM_USE_HOST_PTR;
     if (shadowed) flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
     cl_mem memory = REAL(clCreateBuffer)(context, flags, size, host, error);
-    if (memory) object_add(MEMORY, memory)->host = shadowed ? host : NULL;
+    if (memory) {
+        struct object *buffer = object_add(MEMORY, memory);
+        buffer->host = shadowed ? host : NULL;
+        buffer->unpinnable = shadowed && (flags & CL_MEM_READ_ONLY) && posing_as_gpu();
+    }
     return memory;
 }
 
@@ -42,6 +46,7 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking
     TRY_CREATE(object_require(MEMORY, memory));
     struct object *buffer = object_find(MEMORY, memory);
     if (buffer->mapping) TRY_CREATE(violation(CL_INVALID_OPERATION, "the buffer is mapped already"));
+    late_write_issue(queue);
     cl_int status;
     void *mapping;
     if (buffer->host) {
@@ -65,6 +70,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *mapp
     struct object *buffer = object_find(MEMORY, memory);
     if (!mapping || mapping != buffer->mapping) return violation(CL_INVALID_VALUE, "the buffer is not mapped there");
     buffer->mapping = NULL;
+    late_write_issue(queue);
     cl_int status = buffer->host ? REAL(clEnqueueWriteBuffer)(queue, memory, CL_FALSE, (char *)mapping - buffer->host,
                                                               buffer->mapped_size, mapping, waits, wait_list, event)
                                  : REAL(clEnqueueUnmapMemObject)(queue, memory, mapping, waits, wait_list, event);

@@ -10,6 +10,7 @@ enum { MAX_ENTRY_POINTS = 128, STICKY = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local const char *running = "";
 static atomic_bool poisoned;
+static atomic_int fault;
 static char log_text[1 << 14];
 static int log_count;
 
@@ -24,6 +25,12 @@ static struct {
     cl_int status;
 } failure;
 
+/* How NVIDIA's driver reports a kernel's fault, and then goes on to answer any call but a release. */
+static bool is_fault(const char *name, cl_int status) {
+    bool waits = !strcmp(name, "clFinish") || !strcmp(name, "clWaitForEvents");
+    return status == CL_INVALID_COMMAND_QUEUE || status == -9999 || (waits && status == CL_OUT_OF_RESOURCES);
+}
+
 cl_int call_begin(const char *name) {
     running = name;
     pthread_mutex_lock(&lock);
@@ -37,8 +44,9 @@ cl_int call_begin(const char *name) {
         failure.status = CL_SUCCESS;
     }
     if (status == STICKY) poisoned = true;
+    if (is_fault(name, status)) fault = status;
     pthread_mutex_unlock(&lock);
-    return status;
+    return fault && !strstr(name, "Release") ? fault : status;
 }
 
 bool commands_have_failed(void) { return poisoned; }
@@ -77,7 +85,10 @@ int gamboa_test_failure_armed(void) {
     return armed;
 }
 
-void gamboa_test_recover(void) { poisoned = false; }
+void gamboa_test_recover(void) {
+    poisoned = false;
+    fault = CL_SUCCESS;
+}
 
 int gamboa_test_violations(char *text, size_t capacity) {
     pthread_mutex_lock(&lock);

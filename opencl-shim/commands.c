@@ -13,6 +13,7 @@ static cl_int require_unmapped(cl_mem memory) {
     TRY(object_require(MEMORY, memory));
     const struct object *buffer = object_find(MEMORY, memory);
     const struct object *root = buffer->parent ? object_find(MEMORY, buffer->parent) : buffer;
+    if (root && root->unpinnable) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return root && root->mapping ? violation(CL_INVALID_OPERATION, "the buffer is mapped") : CL_SUCCESS;
 }
 
@@ -20,6 +21,7 @@ static cl_int begin_command(cl_command_queue queue, cl_uint waits, const cl_even
     TRY(object_require(QUEUE, queue));
     for (cl_uint i = 0; i < waits; i++) TRY(object_require(EVENT, wait_list[i]));
     object_find(QUEUE, queue)->has_worked = true;
+    late_write_issue(queue);
     return CL_SUCCESS;
 }
 
@@ -38,7 +40,22 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocki
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset, size_t size,
                             const void *host, EVENTS) {
-    COMMAND(clEnqueueWriteBuffer, memory, NULL, queue, memory, blocking, offset, size, host);
+    ENTER();
+    TRY(begin_command(queue, waits, wait_list));
+    TRY(require_unmapped(memory));
+    if (blocking && !waits && !event && late_write_defer(queue, memory, offset, size, host)) return CL_SUCCESS;
+    return command_queued(
+        REAL(clEnqueueWriteBuffer)(queue, memory, blocking, offset, size, host, waits, wait_list, event), event);
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *memories,
+                                  cl_mem_migration_flags flags, EVENTS) {
+    ENTER();
+    TRY(object_require(QUEUE, queue));
+    for (cl_uint i = 0; i < count; i++) TRY(require_unmapped(memories[i]));
+    late_write_issue(queue);
+    return command_queued(REAL(clEnqueueMigrateMemObjects)(queue, count, memories, flags, waits, wait_list, event),
+                          event);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t from, size_t to, size_t size,
@@ -52,6 +69,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem tar
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem memory, const void *pattern, size_t width, size_t offset,
                            size_t size, EVENTS) {
+    if (!event && posing_as("apple")) violation(0, "a fill without an event corrupts data on macOS");
     COMMAND(clEnqueueFillBuffer, memory, NULL, queue, memory, pattern, width, offset, size);
 }
 

@@ -10,11 +10,8 @@
         return REAL(name)(__VA_ARGS__, what, size, value, size_out); \
     }
 
-QUERY(clGetPlatformInfo, CL_SUCCESS, (cl_platform_id platform, cl_uint what, RESULT), platform)
-QUERY(clGetDeviceInfo, CL_SUCCESS, (cl_device_id device, cl_uint what, RESULT), device)
 QUERY(clGetCommandQueueInfo, object_require(QUEUE, queue), (cl_command_queue queue, cl_uint what, RESULT), queue)
 QUERY(clGetMemObjectInfo, object_require(MEMORY, memory), (cl_mem memory, cl_uint what, RESULT), memory)
-QUERY(clGetEventProfilingInfo, object_require(EVENT, event), (cl_event event, cl_uint what, RESULT), event)
 QUERY(clGetProgramInfo, object_require(PROGRAM, program), (cl_program program, cl_uint what, RESULT), program)
 QUERY(clGetProgramBuildInfo, object_require(PROGRAM, program),
       (cl_program program, cl_device_id device, cl_uint what, RESULT), program, device)

@@ -17,12 +17,14 @@ static cl_int after_wait(cl_int status) {
 cl_int clFlush(cl_command_queue queue) {
     ENTER();
     TRY(object_require(QUEUE, queue));
+    late_write_issue(queue);
     return REAL(clFlush)(queue);
 }
 
 cl_int clFinish(cl_command_queue queue) {
     ENTER();
     TRY(object_require(QUEUE, queue));
+    late_write_issue(queue);
     waiters++;
     return after_wait(REAL(clFinish)(queue));
 }

@@ -27,6 +27,16 @@ static void crash_or_hang_if_asked(const char *name) {
     while (variable_is("GAMBOA_TEST_HANG_IN", name)) pause();
 }
 
+static void give_up(int signal) { _exit(128 + signal); }
+
+/* As a statically linked LLVM does in the middle of a build, which goes on for a while. */
+static void take_signals_if_asked(const char *name) {
+    if (!variable_is("GAMBOA_TEST_TAKE_SIGNALS_IN", name)) return;
+    signal(SIGSEGV, give_up);
+    signal(SIGFPE, give_up);
+    usleep(50000);
+}
+
 int call_begin(struct entry_point *entry) {
     call_set_name(entry->name);
     if (entry->calls++ == 0) {
@@ -34,6 +44,7 @@ int call_begin(struct entry_point *entry) {
         called = entry;
         crash_or_hang_if_asked(entry->name);
     }
+    if (entry->calls <= 2) take_signals_if_asked(entry->name);
     bool chosen = *failure.name ? !strcmp(failure.name, entry->name) : !entry->infallible;
     if (!failure.status || !chosen) return 0;
     if (failure.skip-- > 0) return 0;

@@ -4,8 +4,10 @@
 #include <link.h>
 #include <string.h>
 
+#include "address_space.h"
 #include "heap.h"
 #include "lock.h"
+#include "pose.h"
 #include "text.h"
 #include "violation.h"
 
@@ -55,6 +57,10 @@ static enum fault open_allocation(struct kernel_memory *memory, uintptr_t addres
     for (int i = 0; i < memory->alias_count; i++) {
         if (covers(memory->aliases[i], address, size)) allocation = memory->aliases[i];
     }
+    if (!allocation && !write && posing_as("pageable-access")) {
+        memory->pageable = (struct window){address, host_accessible_bytes(address, false)};
+        if (window_holds(memory->pageable, address, size)) return FAULT_NONE;
+    }
     const char *problem = NULL;
     if (!allocation) {
         problem = memory_alias_of(address, 1, NULL)
@@ -102,6 +108,7 @@ enum fault kernel_memory_admit(struct kernel_memory *memory, uintptr_t address, 
     }
     if (window_holds(memory->shared, address, size)) return FAULT_NONE;
     if (window_holds(memory->image, address, size)) return FAULT_NONE;
+    if (!write && window_holds(memory->pageable, address, size)) return FAULT_NONE;
     return open_allocation(memory, address, size, write);
 }
 

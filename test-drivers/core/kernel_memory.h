@@ -18,6 +18,7 @@ struct kernel_memory {
     struct window shared;        /* this thread's copy of all its __shared__ variables */
     struct window dynamic;       /* the part of `shared` set aside for dynamic shared memory */
     size_t dynamic_bytes;        /* how much of that the launch asked for */
+    struct window pageable;      /* unregistered host memory that it has been let read */
     struct allocation **opened;  /* what the kernel has touched so far */
     int opened_count;
     struct allocation **aliases; /* as in the kernel_call */

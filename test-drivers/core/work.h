@@ -7,6 +7,7 @@ struct work {
     void (*run)(struct work *work, struct domain *domain);
     void (*destroy)(struct work *work); /* optional */
     bool survives_faults;               /* bookkeeping that a poisoned domain still does */
+    bool runs_at_instantiation;         /* of a graph that has it, and never at a launch */
     int references;
     int use_count;
     struct object **uses; /* what must stay alive while this is queued */

@@ -4,6 +4,7 @@
 
 #include "context.h"
 #include "core/address_space.h"
+#include "hardware.h"
 #include "streams/capture.h"
 
 /* Frees even in a poisoned context, so that the leak report still shows what the client forgot. */
@@ -98,6 +99,7 @@ CUresult cuMemHostRegister(void *address, size_t size, unsigned flags) {
     TRY(capture_check_unsafe_call());
     uintptr_t base = (uintptr_t)address;
     bool read_only = flags & CU_MEMHOSTREGISTER_READ_ONLY;
+    if (read_only && !pins_read_only_pages()) return CUDA_ERROR_NOT_SUPPORTED;
     struct allocation *known = memory_overlapping(base, size);
     if (known) {
         return known->kind == MEMORY_REGISTERED ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED

@@ -48,7 +48,6 @@ static const int attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
     VALUE(MANAGED_MEMORY, 1),
     VALUE(CONCURRENT_MANAGED_ACCESS, 1),
     VALUE(HOST_REGISTER_SUPPORTED, 1),
-    VALUE(READ_ONLY_HOST_REGISTER_SUPPORTED, 1),
     VALUE(CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, 1),
     VALUE(MEMORY_POOLS_SUPPORTED, 1),
     VALUE(STREAM_PRIORITIES_SUPPORTED, 1),
@@ -125,13 +124,22 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
     return CUDA_SUCCESS;
 }
 
+static int value_of(CUdevice_attribute attribute, CUdevice device) {
+    switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID: return pci_bus(device);
+    case CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED: return pins_read_only_pages();
+    case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: return posing_as("pageable-access");
+    default: return attributes[attribute];
+    }
+}
+
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     ENTER();
     REQUIRE(value);
     TRY(device_require(device));
     /* Asking is the way to learn that a driver is too old for an attribute. */
     if (attribute < 1 || attribute > LAST_ATTRIBUTE) return CUDA_ERROR_INVALID_VALUE;
-    *value = attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID ? pci_bus(device) : attributes[attribute];
+    *value = value_of(attribute, device);
     return CUDA_SUCCESS;
 }
 
@@ -140,6 +148,20 @@ CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
     REQUIRE(can);
     TRY(device_require(device));
     TRY(device_require(peer));
-    *can = 0;
+    *can = device != peer && cards_are_peers();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext handle, unsigned flags) {
+    ENTER();
+    REQUIRE(flags == 0);
+    struct context *context, *peer = object_require(&context_type, handle);
+    if (!peer) return CUDA_ERROR_INVALID_CONTEXT;
+    TRY(context_usable(&context));
+    if (peer->domain.device == context->domain.device || !cards_are_peers()) {
+        return violation(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, "cuDeviceCanAccessPeer says no");
+    }
+    if (context->peer == peer) return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+    context->peer = peer;
     return CUDA_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* The limits of compute capability 9.0 that the driver both reports and enforces. */
 #pragma once
+#include "core/pose.h"
 
 enum {
     ARCHITECTURE = 90,
@@ -12,3 +13,12 @@ enum {
     MAX_PITCH = 0x7fffffff,
     MULTIPROCESSORS = 132,
 };
+
+static inline bool pins_read_only_pages(void) {
+    return !posing_as("pageable-access") && !posing_as("no-read-only-pinning");
+}
+
+static inline bool cards_are_peers(void) {
+    const char *refused = getenv("GAMBOA_TEST_NO_PEERS");
+    return !refused || !*refused;
+}

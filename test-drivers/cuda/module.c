@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "core/pose.h"
 #include "core/heap.h"
 #include "core/host_program.h"
 #include "hardware.h"
@@ -58,11 +59,17 @@ static struct module *module_create(struct context *context, struct image *image
     return module;
 }
 
+/* Loading a module, or a function lazily, may wait for the whole context. */
+static void wait_if_posing(struct context *context) {
+    if (posing_as("loads-wait")) streams_await(context);
+}
+
 static CUresult load(CUmodule *handle, const void *bytes, struct text *log) {
     REQUIRE(handle && bytes);
     struct context *context;
     TRY(context_usable(&context));
     TRY(capture_check_unsafe_call());
+    wait_if_posing(context);
 
     __attribute__((cleanup(image_free))) struct image image = {0};
     lock_release();
@@ -137,6 +144,7 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule handle, const char *
     REQUIRE(function && name);
     struct module *module;
     TRY(resolve_owned(handle, &module));
+    wait_if_posing(context_of(module->object.owner));
     TRY(sticky_status(&module->object));
     for (int i = 0; i < module->ptx.interface.kernel_count; i++) {
         if (strcmp(name, module->functions[i]->signature->name)) continue;

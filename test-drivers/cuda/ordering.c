@@ -10,6 +10,8 @@ void *const stream_legacy_handle = CU_STREAM_LEGACY;
 
 const struct manners manners = {.pinned_copies_wait = true};
 
+enum host_fill host_fill_manner(void) { return HOST_FILL_QUEUED; }
+
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
     ENTER();
     priority = priority > 0 ? 0 : priority < HIGHEST_PRIORITY ? HIGHEST_PRIORITY : priority;

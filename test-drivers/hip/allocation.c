@@ -99,7 +99,7 @@ hipError_t hipHostRegister(void *pointer, size_t size, unsigned flags) {
     ENTER();
     REQUIRE(pointer && size > 0);
     REQUIRE(!(flags & ~(hipHostRegisterPortable | hipHostRegisterMapped |
-                        (POSED_MAJOR >= 6 ? hipHostRegisterReadOnly : 0))));
+                        (POSED_MAJOR >= 6 && !is_hip_7() ? hipHostRegisterReadOnly : 0))));
     struct context *context;
     TRY(context_usable(&context));
     TRY(capture_check_unsafe_call());

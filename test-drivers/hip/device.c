@@ -66,6 +66,19 @@ hipError_t hipDeviceCanAccessPeer(int *can, int device, int peer) {
     return hipSuccess;
 }
 
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
+    ENTER();
+    REQUIRE(flags == 0);
+    TRY(device_require(peer));
+    struct context *context = context_of_thread();
+    if (peer == context->domain.device || !cards_are_peers()) {
+        RETURN(violation(hipErrorInvalidDevice, "hipDeviceCanAccessPeer says no"));
+    }
+    if (context->peer) RETURN(hipErrorPeerAccessAlreadyEnabled);
+    context->peer = context_of_device(peer);
+    return hipSuccess;
+}
+
 /* What both the attributes and both versions of the properties hold. */
 #define PROPERTIES(X)                                                       \
     X(ComputeCapabilityMajor, major, card->major)                           \

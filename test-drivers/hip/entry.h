@@ -3,6 +3,7 @@
 #include <hip/hip_runtime_api.h>
 
 #include "amd/cards.h"
+#include "core/pose.h"
 #include "streams/context.h"
 
 /* The release that this build poses as: 6 for 6.3.3, or 5 for 5.2.3. */
@@ -15,11 +16,13 @@ enum { MAX_GRID_YZ = 65536 };
 #define SAME_IN_HIP(name, hip_name, number) _Static_assert(hipError##hip_name == number, #name);
 SHARED_STATUSES(SAME_IN_HIP)
 
-/* Every call overwrites it, even one that succeeds. */
-extern _Thread_local int last_error;
+static inline bool is_hip_7(void) { return POSED_MAJOR == 6 && posing_as("hip-7"); }
+
+/* Notes the thread's last error, and returns the status that the call is to give. */
+int entry_end(int status);
 
 #undef RETURN
-#define RETURN(status) return last_error = (status)
+#define RETURN(status) return entry_end(status)
 
 /* Takes the lock for the whole call, counts the call and fails it if a test asked for that. */
 #define ENTER()                                           \

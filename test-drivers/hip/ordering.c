@@ -14,7 +14,13 @@ void *const stream_legacy_handle = NULL;
 
 /* As in the source of ROCm 6.2. */
 const struct manners manners = {
-    .event_waits_lock = true, .captures_hide_events = true, .spoilt_captures_linger = true};
+    .managed_copies_wait = true, .event_waits_lock = true, .captures_hide_events = true,
+    .spoilt_captures_linger = true};
+
+enum host_fill host_fill_manner(void) {
+    if (is_hip_7()) return HOST_FILL_QUEUED;
+    return posing_as("hip-6.4") ? HOST_FILL_WAITS_AND_LEAVES_GRAPHS : HOST_FILL_WAITS;
+}
 
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority) {
     ENTER();

@@ -11,6 +11,7 @@ struct context {
     bool active; /* a primary context keeps its handle while nobody retains it */
     int retains;
     struct stream *streams; /* live ones, and destroyed ones that still have work */
+    struct context *peer;   /* the last one to which it was given peer access */
     struct context *older;
 };
 

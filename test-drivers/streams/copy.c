@@ -48,8 +48,9 @@ int copy_rows(struct end destination, struct end source, struct extent extent,
     if (!to.allocation || !from.allocation) {
         TRY(capture_forbid(stream, "a copy of pageable memory"));
     }
-    bool waits = waits_for_copy(to, from, timing) ||
-                 (manners.pinned_copies_wait && on_host(to) && on_host(from) && !stream->capture);
+    bool vendor_waits = (manners.pinned_copies_wait && on_host(to) && on_host(from)) ||
+                        (manners.managed_copies_wait && !on_device(to) && !on_device(from));
+    bool waits = waits_for_copy(to, from, timing) || (vendor_waits && !stream->capture);
     if (!waits && !from.allocation && (timing == BLOCKING || !transfer_settings.defer_pageable)) {
         return submit_staged(stream, to, from, extent, timing);
     }
@@ -77,6 +78,10 @@ int fill(uintptr_t address, uint32_t pattern, size_t width, size_t count,
         return violation(STATUS_INVALID_VALUE, "the fill is of another context's %s",
                          object_label(&to.allocation->object));
     }
-    stream_submit(stream, fill_create(to, count * width, pattern, width));
-    return timing == BLOCKING && on_host(to) ? stream_await(stream) : STATUS_OK;
+    enum host_fill manner = on_device(to) ? HOST_FILL_QUEUED : host_fill_manner();
+    struct work *work = fill_create(to, count * width, pattern, width);
+    work->runs_at_instantiation = manner == HOST_FILL_WAITS_AND_LEAVES_GRAPHS;
+    bool waits = (timing == BLOCKING && on_host(to)) || (manner != HOST_FILL_QUEUED && !stream->capture);
+    stream_submit(stream, work);
+    return waits ? stream_await(stream) : STATUS_OK;
 }

@@ -59,6 +59,10 @@ int graph_instantiate(void **executable, void *handle,
     struct context *context;
     TRY(context_usable(&context));
     TRY(require_resources(graph));
+    for (size_t i = 0; i < graph->works.count; i++) {
+        struct work *work = graph->works.items[i];
+        if (work->runs_at_instantiation) work->run(work, &graph->context->domain);
+    }
     *executable = create(&executable_type, &graph->works, graph->context);
     return STATUS_OK;
 }
@@ -75,7 +79,8 @@ int graph_launch(void *handle, void *stream_handle) {
     TRY(require_resources(graph));
     stream_depend_on(stream, graph->last_launch);
     for (size_t i = 0; i < graph->works.count; i++) {
-        stream_submit(stream, work_retain(graph->works.items[i]));
+        struct work *work = graph->works.items[i];
+        if (!work->runs_at_instantiation) stream_submit(stream, work_retain(work));
     }
     graph->last_launch = queue_end(&stream->queue);
     return STATUS_OK;

@@ -11,10 +11,15 @@ extern void *const stream_legacy_handle;
 /* The driver supplies this too: where the two vendors part. */
 extern const struct manners {
     bool pinned_copies_wait;     /* an asynchronous copy within pinned memory waits all the same */
+    bool managed_copies_wait;    /* and so does one between any two of managed and pinned memory */
     bool event_waits_lock;       /* a thread that waits for an event keeps all others from it */
     bool captures_hide_events;   /* an event from before a capture counts as part of it */
     bool spoilt_captures_linger; /* an invalidated capture is still reported after its end */
 } manners;
+
+/* The driver supplies this too: what becomes of an asynchronous fill of host or managed memory. */
+enum host_fill { HOST_FILL_QUEUED, HOST_FILL_WAITS, HOST_FILL_WAITS_AND_LEAVES_GRAPHS };
+enum host_fill host_fill_manner(void);
 
 struct stream {
     struct object object;

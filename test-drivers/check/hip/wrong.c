@@ -103,7 +103,7 @@ WRONG(unload_under_launch, "still used by queued work") {
 }
 
 WRONG(free_under_other_device, "still used by queued work") {
-    OK(ON_DEVICE_1(hipMemsetAsync(pinned, 0, 4, NULL)));
+    OK(ON_DEVICE_1(hipMemcpyAsync(pinned, device, 4, hipMemcpyDefault, NULL)));
     OK(hipHostFree(pinned));
 }
 

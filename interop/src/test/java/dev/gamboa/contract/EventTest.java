@@ -2,6 +2,7 @@ package dev.gamboa.contract;
 
 import static dev.gamboa.contract.Data.ints;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -11,11 +12,15 @@ import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.StreamOption;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventTest extends DeviceContract {
   @Test
@@ -28,6 +33,29 @@ class EventTest extends DeviceContract {
           consumer.waitFor(filled);
         }
         assertThat(ints(consumer, buffer)).containsExactly(round * 0x01010101);
+      }
+    }
+  }
+
+  /** A driver's blocking write may return before a small upload has landed. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 16, 64, 1024, 300_000})
+  void anotherStreamSeesAnUploadAfterEachKindOfWait(int count) {
+    try (DeviceStream reader = device.newStream();
+        DeviceBuffer buffer = stream.allocate(4L * count)) {
+      List<Runnable> waits =
+          List.of(
+              stream::synchronize,
+              () -> stream.recordEvent().await(),
+              () -> reader.waitFor(stream.recordEvent()));
+      List<MemorySegment> sources =
+          List.of(MemorySegment.ofArray(new int[count]), Arena.ofAuto().allocate(JAVA_INT, count));
+      for (int round = 0; round < (count <= 64 ? 120 : 6); round++) {
+        MemorySegment source = sources.get(round % 2);
+        source.setAtIndex(JAVA_INT, count - 1, round + 1);
+        stream.copy(source, buffer);
+        waits.get(round % 3).run();
+        assertThat(ints(reader, buffer)[count - 1]).isEqualTo(round + 1);
       }
     }
   }

@@ -7,9 +7,12 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Program;
+import dev.gamboa.device.SharedBuffer;
+import dev.gamboa.device.UnavailableException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
@@ -36,6 +39,15 @@ abstract class KernelContract {
   boolean hasExtensions(String... names) {
     return !device.runtimes().contains(ForeignRuntime.OPENCL)
         || device.info().extensions().containsAll(List.of(names));
+  }
+
+  /** Aborts the test on a device that has no managed memory. */
+  SharedBuffer managedIfPossible(long byteSize) {
+    try {
+      return device.allocateManaged(byteSize);
+    } catch (UnavailableException e) {
+      return Assumptions.abort(e.getMessage());
+    }
   }
 
   @BeforeEach

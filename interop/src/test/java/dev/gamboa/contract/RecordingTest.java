@@ -13,8 +13,12 @@ import dev.gamboa.device.Launch;
 import dev.gamboa.device.Recorder;
 import dev.gamboa.device.Recording;
 import dev.gamboa.device.SharedBuffer;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingTest extends KernelContract {
   @Test
@@ -41,6 +45,40 @@ class RecordingTest extends KernelContract {
       other.synchronize();
       assertThat(seen.segment().toArray(JAVA_INT)).containsExactly(33, -1);
     }
+  }
+
+  /** A graph of HIP 6.4 runs a fill of host memory only once. */
+  @ParameterizedTest
+  @ValueSource(strings = {"pooled", "shared", "managed", "registered"})
+  void everyStepRunsAtEveryReplay(String kind) {
+    try (Arena arena = Arena.ofConfined();
+        DeviceBuffer filled = buffer(kind, arena);
+        DeviceBuffer copied = buffer(kind, arena);
+        Recording recording =
+            device.record(
+                recorder -> {
+                  recorder.fill(filled, (byte) 0);
+                  recorder.launch(kernel("add"), Grid.covering(1), filled, 7, 1);
+                  recorder.copy(filled, copied);
+                  recorder.launch(kernel("add"), Grid.covering(1), copied, 1, 1);
+                })) {
+      for (int round = 1; round <= 3; round++) {
+        stream.copy(MemorySegment.ofArray(new int[] {100 * round}), filled);
+        stream.copy(MemorySegment.ofArray(new int[] {-round}), copied);
+        stream.replay(recording);
+        assertThat(ints(stream, filled)).containsExactly(7);
+        assertThat(ints(stream, copied)).containsExactly(8);
+      }
+    }
+  }
+
+  private DeviceBuffer buffer(String kind, Arena arena) {
+    return switch (kind) {
+      case "pooled" -> stream.allocate(4);
+      case "shared" -> device.allocateShared(4);
+      case "registered" -> device.register(arena.allocate(4096, 4096).asSlice(0, 4));
+      default -> managedIfPossible(4);
+    };
   }
 
   @Test

@@ -5,13 +5,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.SharedBuffer;
-import dev.gamboa.device.UnavailableException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,7 +26,7 @@ class SharedMemoryTest extends KernelContract {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void hostAndDeviceTakeTurns(boolean managed) {
-    try (SharedBuffer shared = allocate(managed)) {
+    try (SharedBuffer shared = managed ? managedIfPossible(12) : device.allocateShared(12)) {
       MemorySegment host = shared.segment();
       assertThat(host.toArray(JAVA_INT)).containsExactly(0, 0, 0);
       for (int round = 1; round <= 3; round++) {
@@ -37,15 +35,6 @@ class SharedMemoryTest extends KernelContract {
         stream.synchronize();
         assertThat(host.toArray(JAVA_INT)).containsExactly(round, 100 * round + 1, round);
       }
-    }
-  }
-
-  private SharedBuffer allocate(boolean managed) {
-    try {
-      return managed ? device.allocateManaged(12) : device.allocateShared(12);
-    } catch (UnavailableException e) {
-      assumeTrue(!managed, e.getMessage());
-      throw e;
     }
   }
 

@@ -22,7 +22,7 @@ enum Rig {
   OPENCL(
       "opencl",
       ForeignRuntime.OPENCL,
-      -5,
+      -30,
       -4,
       -14,
       "clEnqueueMarkerWithWaitList",

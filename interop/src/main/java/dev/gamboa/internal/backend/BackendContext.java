@@ -37,6 +37,14 @@ public interface BackendContext {
     return equals(other);
   }
 
+  /** Returns whether copies with a context that this one reaches need no {@link #connectTo}. */
+  default boolean isConnectedTo(BackendContext other) {
+    return true;
+  }
+
+  /** Lets copies go straight between the two devices, if they can. It may wait for both. */
+  default void connectTo(BackendContext other) {}
+
   /** Creates a stream that offers the handle of {@code runtime}, or null for the default. */
   BackendStream newStream(@Nullable ForeignRuntime runtime, boolean timing);
 
@@ -58,8 +66,19 @@ public interface BackendContext {
     return allocateShared(byteSize);
   }
 
-  /** Shares a native segment of global scope, for reading only if the segment is read-only. */
+  /**
+   * Shares a native segment of global scope, for reading only if the segment is read-only. Memory
+   * that the driver already knows is borrowed instead.
+   */
   BackendMemory register(MemorySegment segment);
+
+  /** Makes a pinned copy of a read-only segment that {@link #register} has refused. */
+  default BackendMemory pinnedCopyOf(MemorySegment segment) {
+    BackendMemory copy = allocateStaging(segment.byteSize());
+    Undo.ifFails(
+        () -> Segments.copy(segment, 0, copy.host(), 0, segment.byteSize()), copy::release);
+    return new PinnedCopy(copy);
+  }
 
   /** Wraps someone else's memory. Releasing the result does nothing. */
   BackendMemory borrow(MemorySegment handle, long byteSize);

@@ -4,6 +4,15 @@ import java.lang.foreign.MemorySegment;
 
 /** One allocation. */
 public interface BackendMemory {
+  enum Place {
+    DEVICE,
+    MANAGED,
+    /** Host memory that the driver has locked in place. */
+    PINNED,
+    /** Host memory that the driver knows nothing of. */
+    PAGEABLE
+  }
+
   /** Returns the device pointer or memory object. */
   MemorySegment handle();
 
@@ -13,9 +22,9 @@ public interface BackendMemory {
   /** Returns whether the device uses the host's very bytes. */
   boolean isZeroCopy();
 
-  /** Returns whether this is host memory that a CUDA or HIP driver has locked in place. */
-  default boolean isPinned() {
-    return false;
+  /** Returns where the bytes are. Only CUDA and HIP, whose copies depend on that, tell. */
+  default Place place() {
+    return Place.DEVICE;
   }
 
   /** Makes an object for part of this one. Only where handles are not pointers. */

@@ -14,6 +14,14 @@ public interface BackendProgram {
   /** Returns a new copy of the code, for {@link BackendContext#load}. */
   byte[] binary();
 
+  /** Returns whether a stream can run the kernels without {@link #loadFor}. Needs no lock. */
+  default boolean isLoadedFor(BackendStream stream) {
+    return true;
+  }
+
+  /** Loads the code for a stream of the device's other runtime. */
+  default void loadFor(BackendStream stream) {}
+
   /** Releases the program and its kernels. */
   void release();
 }

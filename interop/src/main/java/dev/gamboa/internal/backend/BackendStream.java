@@ -23,9 +23,13 @@ public interface BackendStream {
     return true;
   }
 
-  /** Returns whether a copy between these, in either direction, returns only when it is done. */
-  default boolean waitsToCopy(BackendMemory one, BackendMemory other) {
-    return false;
+  /** Tells whether a copy between these, in either direction, returns only when it is done. */
+  default HostWait waitToCopy(BackendMemory one, BackendMemory other) {
+    return HostWait.NEVER;
+  }
+
+  default HostWait waitToFill(BackendMemory target) {
+    return HostWait.NEVER;
   }
 
   /** Queues a copy between memory of any contexts that this one {@code reaches}. */
@@ -52,7 +56,10 @@ public interface BackendStream {
     copy(source, sourceOffset, staging, 0, bytes);
   }
 
-  /** Copies from the start of a segment and waits for it. Only where the traits say so. */
+  /**
+   * Copies from the start of a segment, and waits until it has landed. Only where the traits say
+   * so.
+   */
   default void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
     throw new UnsupportedOperationException("write");
   }

@@ -14,17 +14,26 @@ public final class Preludes {
 
   /** Returns portable source as C++ for NVRTC or hiprtc. */
   public static String forCudaOrHip(String portable) {
-    return join("prelude-cuda.h", portable);
+    return join(resource("prelude-cuda.h"), portable);
   }
 
-  /** Returns portable source as OpenCL C. */
-  public static String forOpenCl(String portable) {
-    return join("prelude-opencl.h", portable);
+  /**
+   * Returns portable source as OpenCL C.
+   *
+   * @param workaround the macro that turns on a part of {@code prelude-quirks.h}, or nothing
+   */
+  public static String forOpenCl(String portable, String workaround) {
+    String quirks =
+        workaround.isEmpty() ? "" : "#define " + workaround + "\n" + resource("prelude-quirks.h");
+    return join(resource("prelude-opencl.h") + quirks, portable);
   }
 
   /** Returns the text of all the preludes, on which what a source compiles to depends. */
   public static String all() {
-    return resource("prelude-cuda.h") + resource("prelude-opencl.h") + resource("prelude-reduce.h");
+    return resource("prelude-cuda.h")
+        + resource("prelude-opencl.h")
+        + resource("prelude-quirks.h")
+        + resource("prelude-reduce.h");
   }
 
   /**
@@ -44,7 +53,7 @@ public final class Preludes {
 
   private static String join(String prelude, String portable) {
     String reductions = portable.contains("work_group_reduce_") ? resource("prelude-reduce.h") : "";
-    return resource(prelude) + reductions + "#line 1 \"source\"\n" + portable + "\n";
+    return prelude + reductions + "#line 1 \"source\"\n" + portable + "\n";
   }
 
   private static String resource(String name) {

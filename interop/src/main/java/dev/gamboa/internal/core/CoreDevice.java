@@ -90,13 +90,14 @@ public final class CoreDevice implements Device {
     try {
       open = context;
       if (open == null) {
-        open = new Context(this, Daemons.blocking(hardware::openPrimary), false);
+        open = new Context(this, CompilerThreads.call(hardware::openPrimary), false);
         context = open;
       }
-      return open;
     } finally {
       lock.unlock();
     }
+    CompilerThreads.warnIfDue();
+    return open;
   }
 
   /** Returns a foreign context of this listed device, with a reference for the caller. */

@@ -8,6 +8,7 @@ import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.Parameter;
 import dev.gamboa.internal.backend.Preludes;
@@ -17,6 +18,7 @@ import dev.gamboa.internal.core.cache.CachedProgram;
 import dev.gamboa.internal.core.jfr.Span;
 import dev.gamboa.internal.core.source.Declarations;
 import dev.gamboa.internal.core.source.PortableSource;
+import dev.gamboa.internal.core.source.SourceLimits;
 import dev.gamboa.internal.core.source.Tokens;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -55,12 +57,16 @@ public final class CoreProgram extends StreamResource implements Program {
       Context context,
       Supplier<BackendProgram> code,
       BiFunction<String, List<Parameter>, List<Parameter>> signatures) {
-    return context.create(() -> new CoreProgram(context, Daemons.blocking(code), signatures));
+    try {
+      return context.create(() -> new CoreProgram(context, CompilerThreads.call(code), signatures));
+    } finally {
+      CompilerThreads.warnIfDue();
+    }
   }
 
   static CoreProgram compile(CoreDevice device, Source source) {
     Span span = Span.compile();
-    Tokens tokens = Tokens.of(source.text());
+    Tokens tokens = SourceLimits.checked(source.text());
     Source prepared =
         source.language() == Source.Language.PORTABLE
             ? PortableSource.prepare(source, tokens)
@@ -127,14 +133,18 @@ public final class CoreProgram extends StreamResource implements Program {
   /** Stores the parameters too, since a binary tells less of them than its source did. */
   private void storeIn(CacheSlot slot) {
     try {
-      Map<String, List<Parameter>> parameters = new HashMap<>();
-      for (String name : code.kernelNames()) {
-        parameters.put(name, List.of(find(name).parameters));
-      }
-      slot.write(new CachedProgram(Daemons.blocking(code::binary), parameters));
+      slot.write(whileOpen(this::cacheEntry));
     } catch (DeviceException | IllegalArgumentException e) {
       // The program itself may be sound; whatever is wrong shows at the call that needs it.
     }
+  }
+
+  private CachedProgram cacheEntry() {
+    Map<String, List<Parameter>> parameters = new HashMap<>();
+    for (String name : code.kernelNames()) {
+      parameters.put(name, List.of(find(name).parameters));
+    }
+    return new CachedProgram(code.binary(), parameters);
   }
 
   static CoreProgram load(CoreDevice device, MemorySegment binary) {
@@ -154,6 +164,19 @@ public final class CoreProgram extends StreamResource implements Program {
   @Override
   String noun() {
     return "program";
+  }
+
+  @Override
+  void beforeFirstUse(CoreStream stream) {
+    BackendStream queue = stream.timeline.queue;
+    if (!code.isLoadedFor(queue)) {
+      var _ =
+          whileOpen(
+              () -> {
+                code.loadFor(queue);
+                return code;
+              });
+    }
   }
 
   @Override
@@ -189,16 +212,18 @@ public final class CoreProgram extends StreamResource implements Program {
 
   @Override
   public MemorySegment binary() {
-    return MemorySegment.ofArray(whileOpen(() -> Daemons.blocking(code::binary)));
+    return MemorySegment.ofArray(whileOpen(code::binary));
   }
 
+  /** Any of these may compile, or load a function and so wait for the device. */
   private <T> T whileOpen(Supplier<T> action) {
     lock.lock();
     try {
       checkOpen();
-      return context.noticingLoss(action);
+      return context.noticingLoss(() -> CompilerThreads.call(action));
     } finally {
       lock.unlock();
+      CompilerThreads.warnIfDue();
     }
   }
 

@@ -6,17 +6,28 @@ import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.Recorder;
 import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.HostWait;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Recorder}. */
 public final class CoreRecorder implements Recorder {
-  final List<Consumer<BackendStream>> steps = new ArrayList<>();
+  /**
+   * @param hostWait whether the driver waits for it on a given stream
+   * @param buffers those that it uses, if it may be waited for
+   */
+  record Step(
+      Consumer<BackendStream> issue,
+      Function<BackendStream, HostWait> hostWait,
+      List<CoreBuffer> buffers) {}
+
+  final List<Step> steps = new ArrayList<>();
   final Set<CoreProgram> programs = new LinkedHashSet<>();
   final Set<CoreBuffer> buffers = new LinkedHashSet<>();
   private final Context context;
@@ -51,7 +62,7 @@ public final class CoreRecorder implements Recorder {
     fixed.forEachBuffer(CoreBuffer::checkOpen);
     programs.add(program);
     fixed.forEachBuffer(buffers::add);
-    steps.add(fixed::issue);
+    steps.add(new Step(fixed::issue, _ -> HostWait.NEVER, List.of()));
   }
 
   @Override
@@ -65,7 +76,11 @@ public final class CoreRecorder implements Recorder {
     if (from.size > 0) {
       buffers.add(from.owner);
       buffers.add(to.owner);
-      steps.add(queue -> queue.copy(from.memory, from.offset, to.memory, to.offset, from.size));
+      steps.add(
+          new Step(
+              queue -> queue.copy(from.memory, from.offset, to.memory, to.offset, from.size),
+              queue -> queue.waitToCopy(from.memory, to.memory),
+              List.of(from, to)));
     }
   }
 
@@ -77,7 +92,11 @@ public final class CoreRecorder implements Recorder {
     context.checkOwns("buffer", target.context);
     if (target.size > 0) {
       buffers.add(target.owner);
-      steps.add(queue -> queue.fill(target.memory, target.offset, target.size, value));
+      steps.add(
+          new Step(
+              queue -> queue.fill(target.memory, target.offset, target.size, value),
+              queue -> queue.waitToFill(target.memory),
+              List.of(target)));
     }
   }
 }

@@ -5,15 +5,20 @@ import dev.gamboa.device.Recorder;
 import dev.gamboa.device.Recording;
 import dev.gamboa.internal.backend.BackendGraph;
 import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.HostWait;
+import dev.gamboa.internal.core.CoreRecorder.Step;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Recording}. */
 public final class CoreRecording extends StreamResource implements Recording {
+  private static final int AS_GRAPH = -1;
+
   private final Context context;
-  private final List<Consumer<BackendStream>> steps;
+  private final List<Step> steps;
   private final CoreProgram[] programs;
   private final CoreBuffer[] buffers;
 
@@ -24,6 +29,9 @@ public final class CoreRecording extends StreamResource implements Recording {
   private @Nullable BackendGraph graph;
 
   private boolean graphTried;
+
+  /** The most that any step waits, on any stream that has replayed this. */
+  private volatile HostWait hostWait = HostWait.NEVER;
 
   private CoreRecording(Context context, CoreRecorder recorder) {
     super(NO_USERS);
@@ -57,25 +65,50 @@ public final class CoreRecording extends StreamResource implements Recording {
     for (CoreBuffer buffer : buffers) {
       buffer.admit(stream);
     }
+    for (Step step : steps) {
+      hostWait = ObjectUtils.max(hostWait, step.hostWait().apply(stream.timeline.queue));
+    }
   }
 
   void replayOn(CoreStream stream) {
-    Timeline timeline = stream.timeline;
-    timeline.checkOpen();
+    stream.timeline.checkOpen();
     admit(stream);
+    if (steps.size() > 1
+        && hostWait != HostWait.ALWAYS
+        && !stream.timeline.isCapturing()
+        && queue(stream, AS_GRAPH, AS_GRAPH)) {
+      return;
+    }
+    int start = 0;
+    for (int i = 0; hostWait != HostWait.NEVER && i < steps.size(); i++) {
+      Step step = steps.get(i);
+      if (stream.mustWait(step.hostWait().apply(stream.timeline.queue))) {
+        var _ = queue(stream, start, i);
+        WaitingOperation.run(stream, step.buffers(), on -> step.issue().accept(on.queue));
+        start = i + 1;
+      }
+    }
+    var _ = queue(stream, start, steps.size());
+  }
+
+  /** Queues a range of the steps, or all of them as a graph; returns false if there is none. */
+  private boolean queue(CoreStream stream, int from, int to) {
+    Timeline timeline = stream.timeline;
     timeline.lock.lock();
     try {
-      long position = timeline.beginKernel();
       checkOpen();
       for (CoreProgram program : programs) {
         program.checkOpen();
       }
+      long position = timeline.beginKernel();
       for (CoreBuffer buffer : buffers) {
         buffer.enlist(stream, position);
       }
-      if (steps.size() < 2 || timeline.isCapturing() || !launchGraph(timeline.queue)) {
-        issue(timeline.queue);
+      if (from == AS_GRAPH) {
+        return launchGraph(timeline.queue);
       }
+      issue(timeline.queue, from, to);
+      return true;
     } catch (DeviceLostException e) {
       throw context.lose(e);
     } finally {
@@ -83,9 +116,9 @@ public final class CoreRecording extends StreamResource implements Recording {
     }
   }
 
-  private void issue(BackendStream queue) {
-    for (int i = 0; i < steps.size(); i++) {
-      steps.get(i).accept(queue);
+  private void issue(BackendStream queue, int from, int to) {
+    for (int i = from; i < to; i++) {
+      steps.get(i).issue().accept(queue);
     }
   }
 
@@ -93,7 +126,7 @@ public final class CoreRecording extends StreamResource implements Recording {
     graphLock.lock();
     try {
       if (!graphTried) {
-        graph = context.backend.buildGraph(this::issue);
+        graph = context.backend.buildGraph(capturing -> issue(capturing, 0, steps.size()));
         graphTried = true;
       }
       return graph != null && graph.launch(queue);

@@ -13,12 +13,14 @@ import dev.gamboa.device.Grid;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.Recording;
-import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.backend.HostWait;
 import dev.gamboa.internal.core.Fences.Fence;
 import dev.gamboa.internal.core.jfr.Span;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +116,16 @@ public final class CoreStream implements DeviceStream {
     to.context.checkNotLost();
     from.owner.admit(this);
     to.owner.admit(this);
-    prepareCopy(from.memory, to.memory);
+    connect(from);
+    connect(to);
+    if (mustWait(queue.waitToCopy(from.memory, to.memory))) {
+      WaitingOperation.run(
+          this,
+          List.of(from, to),
+          on -> on.queue.copy(from.memory, from.offset, to.memory, to.offset, from.size));
+      Debug.finish(timeline);
+      return;
+    }
     timeline.lock.lock();
     try {
       long position = timeline.begin();
@@ -129,10 +140,16 @@ public final class CoreStream implements DeviceStream {
     Debug.finish(timeline);
   }
 
-  /** Waits here, with no lock, for the work that the driver would wait for inside a copy. */
-  void prepareCopy(BackendMemory source, BackendMemory target) {
-    if (queue.waitsToCopy(source, target) && !timeline.isCapturing()) {
-      timeline.drain(false);
+  /** Returns whether an operation has to be a {@link WaitingOperation} now. */
+  boolean mustWait(HostWait wait) {
+    return wait != HostWait.NEVER && !timeline.isCapturing();
+  }
+
+  private void connect(CoreBuffer buffer) {
+    BackendContext own = context.backend;
+    BackendContext other = buffer.context.backend;
+    if (buffer.context != context && !own.isConnectedTo(other) && !timeline.isCapturing()) {
+      Daemons.runWaiting(() -> own.connectTo(other));
     }
   }
 
@@ -185,6 +202,14 @@ public final class CoreStream implements DeviceStream {
     target.checkWritable();
     context.checkOwns("buffer", target.context);
     target.owner.admit(this);
+    if (target.size > 0 && mustWait(queue.waitToFill(target.memory))) {
+      WaitingOperation.run(
+          this,
+          List.of(target),
+          on -> on.queue.fill(target.memory, target.offset, target.size, value));
+      Debug.finish(timeline);
+      return;
+    }
     timeline.lock.lock();
     try {
       target.enlist(this, timeline.begin());

@@ -13,7 +13,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The library's own threads. They start on demand, end when idle, and never delay an exit. */
 public final class Daemons {
-  /** Enough for every core to build or free at once; more virtual threads wait their turn. */
+  /** Enough for every core to allocate or free at once; more virtual threads wait their turn. */
   private static final int BLOCKING_THREADS = 32;
 
   private static final long IDLE_SECONDS = 10;
@@ -26,18 +26,27 @@ public final class Daemons {
   }
 
   static ThreadFactory threads(String name) {
+    return threads(name, 0);
+  }
+
+  private static ThreadFactory threads(String name, long stackBytes) {
     return Thread.ofPlatform()
         .daemon()
+        .stackSize(stackBytes)
         .inheritInheritableThreadLocals(false)
         .name(name, 0)
         .factory();
   }
 
   public static Executor pool(String name, int threads) {
+    return pool(name, threads, 0);
+  }
+
+  static Executor pool(String name, int threads, long stackBytes) {
     var tasks = new LinkedTransferQueue<Runnable>();
     var pool =
         new ThreadPoolExecutor(
-            threads, threads, IDLE_SECONDS, TimeUnit.SECONDS, tasks, threads(name));
+            threads, threads, IDLE_SECONDS, TimeUnit.SECONDS, tasks, threads(name, stackBytes));
     pool.allowCoreThreadTimeOut(true);
     // Left to itself, the pool starts a thread for each task until it is full, idle ones or not.
     return task -> {

@@ -87,11 +87,12 @@ public final class DeviceRegistry {
       if (registry != null) {
         return registry;
       }
-      registry = Daemons.blocking(DeviceRegistry::new);
+      registry = CompilerThreads.call(DeviceRegistry::new);
       instance = registry;
     } finally {
       LOCK.unlock();
     }
+    CompilerThreads.warnIfDue();
     for (String warning : registry.policy.warnings()) {
       Log.warn(warning);
     }

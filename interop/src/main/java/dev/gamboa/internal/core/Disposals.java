@@ -203,7 +203,7 @@ final class Disposals {
       // Everything in a lost context is gone already.
       context.lose(e);
     } catch (DeviceException e) {
-      return e;
+      return context.isLost() ? null : e;
     }
     return null;
   }

@@ -8,6 +8,8 @@ import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.Validate;
 
 /**
@@ -203,18 +205,27 @@ final class SectionCopy {
       CoreStream stream, CoreBuffer source, Box read, CoreBuffer target, Box written) {
     source.owner.admit(stream);
     target.owner.admit(stream);
-    stream.prepareCopy(source.memory, target.memory);
+    Consumer<Timeline> issue =
+        on -> {
+          for (long plane = 0; plane < read.planes; plane++) {
+            Rows from = new Rows(source.memory, source.offset + read.at(plane, 0), read.rowPitch);
+            Rows to =
+                new Rows(target.memory, target.offset + written.at(plane, 0), written.rowPitch);
+            queuePlane(on.queue, from, to, read.width, read.rows);
+          }
+        };
+    if (stream.mustWait(stream.timeline.queue.waitToCopy(source.memory, target.memory))) {
+      WaitingOperation.run(stream, List.of(source, target), issue);
+      Debug.finish(stream.timeline);
+      return;
+    }
     Timeline timeline = stream.timeline;
     timeline.lock.lock();
     try {
       long position = timeline.begin();
       source.enlist(stream, position);
       target.enlist(stream, position);
-      for (long plane = 0; plane < read.planes; plane++) {
-        Rows from = new Rows(source.memory, source.offset + read.at(plane, 0), read.rowPitch);
-        Rows to = new Rows(target.memory, target.offset + written.at(plane, 0), written.rowPitch);
-        queuePlane(timeline.queue, from, to, read.width, read.rows);
-      }
+      issue.accept(timeline);
     } catch (DeviceLostException e) {
       throw stream.context.lose(e);
     } finally {

@@ -1,5 +1,7 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.BackendMemory;
 import dev.gamboa.internal.backend.Segments;
@@ -64,9 +66,9 @@ final class SharedMemory {
         () -> {
           ranges.claim(segment);
           try {
-            BackendMemory memory = context.allocating(() -> registerWithDriver(segment));
+            BackendMemory memory = registerWithDriver(segment);
             return ranges.publish(new CoreSharedBuffer(context, memory, segment, null));
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             ranges.forget(segment);
             throw e;
           }
@@ -74,11 +76,24 @@ final class SharedMemory {
   }
 
   private BackendMemory registerWithDriver(MemorySegment segment) {
+    BackendContext backend = context.backend;
     if (segment.byteSize() == 0) {
-      return context.backend.allocateShared(1);
+      return context.allocating(() -> backend.allocateShared(1));
     }
+    // The driver's calls may run on another thread, which a confined arena would refuse.
     MemorySegment unscoped = Segments.at(segment.address(), segment.byteSize());
-    return context.backend.register(segment.isReadOnly() ? unscoped.asReadOnly() : unscoped);
+    if (!segment.isReadOnly()) {
+      return context.allocating(() -> backend.register(unscoped));
+    }
+    try {
+      return context.allocating(() -> backend.register(unscoped.asReadOnly()));
+    } catch (DeviceLostException e) {
+      throw e;
+    } catch (DeviceException e) {
+      // Nobody writes through a read-only buffer, so a copy serves where its pages cannot be
+      // pinned.
+      return context.allocating(() -> backend.pinnedCopyOf(unscoped));
+    }
   }
 
   void forgetAllocated(MemorySegment segment) {

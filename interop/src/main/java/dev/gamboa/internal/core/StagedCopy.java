@@ -3,6 +3,7 @@ package dev.gamboa.internal.core;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.core.StagingPool.Slot;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * Copies between a plain segment and a buffer through pinned memory, a piece at a time, so that the
@@ -82,23 +83,31 @@ final class StagedCopy {
 
   private static void queue(
       boolean upload, CoreStream stream, Slot slot, CoreBuffer buffer, long at, long bytes) {
-    stream.prepareCopy(slot.memory, buffer.memory);
+    if (stream.mustWait(stream.timeline.queue.waitToCopy(slot.memory, buffer.memory))) {
+      WaitingOperation.run(
+          stream, List.of(buffer), on -> issue(upload, on, slot, buffer, at, bytes));
+      return;
+    }
     Timeline timeline = stream.timeline;
     timeline.lock.lock();
     try {
-      long position = timeline.begin();
-      buffer.enlist(stream, position);
-      slot.usedUntil(timeline, position);
-      if (upload) {
-        timeline.queue.upload(slot.memory, buffer.memory, buffer.offset + at, bytes);
-      } else {
-        timeline.queue.download(buffer.memory, buffer.offset + at, slot.memory, bytes);
-      }
-      timeline.fence(false);
+      buffer.enlist(stream, timeline.begin());
+      issue(upload, timeline, slot, buffer, at, bytes);
     } catch (DeviceLostException e) {
       throw stream.context.lose(e);
     } finally {
       timeline.lock.unlock();
     }
+  }
+
+  private static void issue(
+      boolean upload, Timeline timeline, Slot slot, CoreBuffer buffer, long at, long bytes) {
+    slot.usedUntil(timeline, timeline.position());
+    if (upload) {
+      timeline.queue.upload(slot.memory, buffer.memory, buffer.offset + at, bytes);
+    } else {
+      timeline.queue.download(buffer.memory, buffer.offset + at, slot.memory, bytes);
+    }
+    timeline.fence(false);
   }
 }

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.core;
 
+import dev.gamboa.device.DeviceLostException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -95,7 +96,11 @@ abstract class StreamResource {
 
   final void refuseIfCaptured(String operation) {
     for (Timeline user : users) {
-      user.refuseIfCapturing(operation);
+      try {
+        user.refuseIfCapturing(operation);
+      } catch (DeviceLostException e) {
+        // The capture went with the device, and closing has to go on.
+      }
     }
   }
 

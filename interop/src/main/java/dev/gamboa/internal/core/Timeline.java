@@ -87,6 +87,11 @@ final class Timeline {
     return ++submitted;
   }
 
+  /** Returns the position of the operation being queued. Needs the lock. */
+  long position() {
+    return submitted;
+  }
+
   /** Does what {@link #begin} does, for an operation that may run for long. */
   long beginKernel() {
     lastKernel = begin();

@@ -38,7 +38,21 @@ record PairedContext(BackendContext hip, BackendContext hsa) implements BackendC
 
   @Override
   public boolean reaches(BackendContext other) {
-    return hip.reaches(other instanceof PairedContext pair ? pair.hip : other);
+    return hip.reaches(inHip(other));
+  }
+
+  private static BackendContext inHip(BackendContext context) {
+    return context instanceof PairedContext pair ? pair.hip : context;
+  }
+
+  @Override
+  public boolean isConnectedTo(BackendContext other) {
+    return hip.isConnectedTo(inHip(other));
+  }
+
+  @Override
+  public void connectTo(BackendContext other) {
+    hip.connectTo(inHip(other));
   }
 
   @Override

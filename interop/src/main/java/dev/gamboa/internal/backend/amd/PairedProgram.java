@@ -6,17 +6,17 @@ import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendProgram;
+import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.KernelFacts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Code that HIP has loaded, and that HSA loads too once a kernel is launched on an HSA queue. */
+/** Code that HIP has loaded, and that HSA loads too before its first launch on an HSA queue. */
 final class PairedProgram implements BackendProgram {
   private final BackendProgram hip;
   private final BackendContext hsaContext;
 
-  /** Guarded by this, since launches on different streams can be the first. */
-  private @Nullable BackendProgram hsa;
+  private volatile @Nullable BackendProgram hsa;
 
   private final class Kernel implements BackendKernel {
     private final String name;
@@ -52,11 +52,21 @@ final class PairedProgram implements BackendProgram {
     this.hsaContext = hsaContext;
   }
 
+  /** Launches on different streams can be the first. */
   private synchronized BackendKernel findInHsa(String name) {
-    if (hsa == null) {
+    return requireNonNull(requireNonNull(hsa).kernel(name), name);
+  }
+
+  @Override
+  public boolean isLoadedFor(BackendStream stream) {
+    return hsa != null || !stream.offers(ForeignRuntime.HSA);
+  }
+
+  @Override
+  public void loadFor(BackendStream stream) {
+    if (!isLoadedFor(stream)) {
       hsa = hsaContext.load(hip.binary());
     }
-    return requireNonNull(hsa.kernel(name), name);
   }
 
   @Override
@@ -77,8 +87,9 @@ final class PairedProgram implements BackendProgram {
 
   @Override
   public synchronized void release() {
-    if (hsa != null) {
-      hsa.release();
+    BackendProgram inHsa = hsa;
+    if (inHsa != null) {
+      inHsa.release();
       hsa = null;
     }
     hip.release();

@@ -11,12 +11,16 @@ import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendMemory.Place;
 import dev.gamboa.internal.backend.GrowingScratch;
+import dev.gamboa.internal.backend.HostWait;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.cudalike.Driver;
+import dev.gamboa.internal.backend.cudalike.KnownMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The CUDA spelling of the calls that it shares with HIP. */
 final class CudaDriver extends Driver {
@@ -170,6 +174,47 @@ final class CudaDriver extends Driver {
   }
 
   @Override
+  protected @Nullable KnownMemory lookUp(long address) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attributes =
+          arena.allocateFrom(
+              JAVA_INT,
+              Cuda.CU_POINTER_ATTRIBUTE_MEMORY_TYPE(),
+              Cuda.CU_POINTER_ATTRIBUTE_IS_MANAGED(),
+              Cuda.CU_POINTER_ATTRIBUTE_BUFFER_ID(),
+              Cuda.CU_POINTER_ATTRIBUTE_DEVICE_POINTER());
+      MemorySegment values = arena.allocate(JAVA_LONG, 4);
+      long at = values.address();
+      MemorySegment places = arena.allocateFrom(JAVA_LONG, at, at + 8, at + 16, at + 24);
+      check(Cuda.cuPointerGetAttributes(4, attributes, places, address), "cuPointerGetAttributes");
+      int type = values.get(JAVA_INT, 0);
+      Place place =
+          values.get(JAVA_INT, 8) != 0
+              ? Place.MANAGED
+              : type == Cuda.CU_MEMORYTYPE_HOST() ? Place.PINNED : Place.DEVICE;
+      return type == 0
+          ? null
+          : new KnownMemory(values.get(JAVA_LONG, 16), values.get(JAVA_LONG, 24), place);
+    }
+  }
+
+  @Override
+  protected boolean reachesPageableMemory() {
+    return device.attribute(Cuda.CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS()) != 0;
+  }
+
+  @Override
+  protected void enablePeerAccess(Driver peer, MemorySegment cell) {
+    CudaDriver other = (CudaDriver) peer;
+    if (other.device.id != device.id) {
+      check(Cuda.cuDeviceCanAccessPeer(cell, device.id, other.device.id), "cuDeviceCanAccessPeer");
+      if (cell.get(JAVA_INT, 0) != 0) {
+        check(Cuda.cuCtxEnablePeerAccess(other.context, 0), "cuCtxEnablePeerAccess");
+      }
+    }
+  }
+
+  @Override
   protected void register(MemorySegment segment) {
     int flags = Cuda.CU_MEMHOSTREGISTER_PORTABLE() | Cuda.CU_MEMHOSTREGISTER_DEVICEMAP();
     // Without support the flag is an error, though a read-only view of writable pages needs none.
@@ -238,10 +283,15 @@ final class CudaDriver extends Driver {
     check(LaunchCalls.launch(function.address, call, stream.address()), "cuLaunchKernel");
   }
 
-  /** NVIDIA documents such a copy as synchronous, even from {@code cuMemcpyAsync}. */
+  /** NVIDIA documents a copy within host memory as synchronous, even from {@code cuMemcpyAsync}. */
   @Override
-  protected boolean waitsToCopyHostMemory() {
-    return true;
+  protected HostWait waitToCopy(Place one, Place other) {
+    return one == Place.PINNED && other == Place.PINNED ? HostWait.OUTSIDE_GRAPHS : HostWait.NEVER;
+  }
+
+  @Override
+  protected HostWait waitToFill(Place target) {
+    return HostWait.NEVER;
   }
 
   @Override

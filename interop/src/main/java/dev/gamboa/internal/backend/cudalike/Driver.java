@@ -4,13 +4,16 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendMemory.Place;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.GrowingScratch;
+import dev.gamboa.internal.backend.HostWait;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that CUDA and HIP both have, for one context. Each method is one driver call with its
@@ -75,7 +78,16 @@ public abstract class Driver {
 
   protected abstract void freePinned(long address);
 
+  /** Returns what the driver knows of an address, or null if it is none of the driver's. */
+  protected abstract @Nullable KnownMemory lookUp(long address);
+
   protected abstract void register(MemorySegment segment);
+
+  /** Returns whether kernels can use any host memory at its own address, unregistered. */
+  protected abstract boolean reachesPageableMemory();
+
+  /** Lets this context reach the memory of another on a different card, if the cards can. */
+  protected abstract void enablePeerAccess(Driver peer, MemorySegment cell);
 
   protected abstract void unregister(long address);
 
@@ -95,8 +107,13 @@ public abstract class Driver {
   protected abstract void launch(
       BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch);
 
-  /** Returns whether a copy from pinned memory to pinned memory waits for its stream. */
-  protected abstract boolean waitsToCopyHostMemory();
+  /** Does what {@link BackendStream#waitToCopy} describes, for memory that the driver knows. */
+  protected abstract HostWait waitToCopy(Place one, Place other);
+
+  protected abstract HostWait waitToFill(Place target);
+
+  /** Refuses a fill that the graph of someone else's capture would get wrong. */
+  protected void checkCapturedFill(Place target, MemorySegment stream, MemorySegment cell) {}
 
   /** Does what {@link BackendStream#keepsEventsDuringCapture} describes. */
   protected abstract boolean keepsEventsDuringCapture();

@@ -1,15 +1,23 @@
 package dev.gamboa.internal.backend.cudalike;
 
+import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.BackendGraph;
 import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendMemory.Place;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.DeviceFacts;
+import dev.gamboa.internal.backend.Scratch;
 import dev.gamboa.internal.backend.Segments;
 import dev.gamboa.internal.backend.Undo;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** Memory, streams and graphs of a CUDA or HIP context. Programs are each runtime's own. */
@@ -20,13 +28,17 @@ public abstract class DriverContext implements BackendContext {
   private final Driver driver;
   private final boolean unifiedMemory;
 
+  /** Weak, since an adopted context comes and goes. */
+  private final Set<DriverContext> peers =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
   protected DriverContext(Driver driver, DeviceFacts facts) {
     this.driver = driver;
     this.unifiedMemory = facts.hasUnifiedMemory();
   }
 
   private record Memory(
-      MemorySegment handle, MemorySegment host, boolean isZeroCopy, boolean isPinned, Runnable free)
+      MemorySegment handle, MemorySegment host, boolean isZeroCopy, Place place, Runnable free)
       implements BackendMemory {
     @Override
     public void release() {
@@ -34,9 +46,17 @@ public abstract class DriverContext implements BackendContext {
     }
   }
 
-  private Memory memory(long address, MemorySegment host, boolean zeroCopy, Runnable free) {
-    return new Memory(
-        MemorySegment.ofAddress(address), host, zeroCopy, false, () -> driver.run(free));
+  private Memory owned(long address, MemorySegment host, Place place, Runnable free) {
+    return memory(address, host, place, () -> driver.run(free));
+  }
+
+  private Memory borrowed(long address, MemorySegment host, Place place) {
+    return memory(address, host, place, () -> {});
+  }
+
+  private Memory memory(long address, MemorySegment host, Place place, Runnable release) {
+    boolean zeroCopy = host.address() != 0 && (place != Place.MANAGED || unifiedMemory);
+    return new Memory(MemorySegment.ofAddress(address), host, zeroCopy, place, release);
   }
 
   @Override
@@ -47,6 +67,28 @@ public abstract class DriverContext implements BackendContext {
   @Override
   public final boolean reaches(BackendContext other) {
     return other instanceof DriverContext peer && driver.isSameRuntime(peer.driver);
+  }
+
+  @Override
+  public final boolean isConnectedTo(BackendContext other) {
+    return peers.contains(other);
+  }
+
+  /** Access stays on for good: other libraries in these contexts may have come to rely on it. */
+  @Override
+  public final void connectTo(BackendContext other) {
+    DriverContext peer = (DriverContext) other;
+    tryToReach(peer);
+    peer.tryToReach(this);
+  }
+
+  private void tryToReach(DriverContext peer) {
+    try {
+      driver.run(() -> driver.enablePeerAccess(peer.driver, Scratch.ofThread()));
+    } catch (DeviceException e) {
+      // It was on already, or the copy goes through the host. A loss shows at the copy itself.
+    }
+    peers.add(peer);
   }
 
   @Override
@@ -62,7 +104,7 @@ public abstract class DriverContext implements BackendContext {
   @Override
   public final BackendMemory allocate(long byteSize) {
     long address = driver.call(cell -> driver.allocate(byteSize, cell));
-    return memory(address, MemorySegment.NULL, false, () -> driver.free(address));
+    return owned(address, MemorySegment.NULL, Place.DEVICE, () -> driver.free(address));
   }
 
   @Override
@@ -83,7 +125,7 @@ public abstract class DriverContext implements BackendContext {
   public final BackendMemory allocateManaged(long byteSize) {
     long address = driver.call(cell -> driver.allocateManaged(byteSize, cell));
     MemorySegment host = Segments.at(address, byteSize);
-    return zeroed(memory(address, host, unifiedMemory, () -> driver.free(address)));
+    return zeroed(owned(address, host, Place.MANAGED, () -> driver.free(address)));
   }
 
   private static BackendMemory zeroed(BackendMemory memory) {
@@ -92,22 +134,53 @@ public abstract class DriverContext implements BackendContext {
   }
 
   @Override
-  public BackendMemory register(MemorySegment segment) {
+  public final BackendMemory register(MemorySegment segment) {
     return driver.call(
         cell -> {
-          driver.register(segment);
-          return mapped(segment, cell, () -> driver.unregister(segment.address()));
+          KnownMemory first = driver.lookUp(segment.address());
+          KnownMemory last = driver.lookUp(segment.address() + segment.byteSize() - 1);
+          if (first == null && last == null) {
+            return pin(segment, cell);
+          }
+          // HIP would accept it, and unregistering it would then remove the owner's entry.
+          Validate.isTrue(
+              first != null && last != null && first.allocation() == last.allocation(),
+              "Cannot register %d bytes at %#x: only part of them is in one allocation or"
+                  + " registration that the driver already has",
+              segment.byteSize(),
+              segment.address());
+          long address =
+              first.deviceAddress() != 0
+                  ? first.deviceAddress()
+                  : driver.deviceAddressOf(segment.address(), cell);
+          return borrowed(address, segment, first.place());
         });
+  }
+
+  private Memory pin(MemorySegment segment, MemorySegment cell) {
+    try {
+      driver.register(segment);
+    } catch (DeviceException e) {
+      if (e instanceof DeviceLostException
+          || !segment.isReadOnly()
+          || !driver.reachesPageableMemory()) {
+        throw e;
+      }
+      return borrowed(segment.address(), segment, Place.PAGEABLE);
+    }
+    return mapped(segment, cell, () -> driver.unregister(segment.address()));
   }
 
   private Memory mapped(MemorySegment host, MemorySegment cell, Runnable free) {
     long address = Undo.onFailure(() -> driver.deviceAddressOf(host.address(), cell), free);
-    return new Memory(MemorySegment.ofAddress(address), host, true, true, () -> driver.run(free));
+    return owned(address, host, Place.PINNED, free);
   }
 
   @Override
   public final BackendMemory borrow(MemorySegment handle, long byteSize) {
-    return new Memory(handle, MemorySegment.NULL, false, false, () -> {});
+    KnownMemory known = byteSize == 0 ? null : driver.call(_ -> driver.lookUp(handle.address()));
+    return borrowed(
+        handle.address(), MemorySegment.NULL, known == null ? Place.PAGEABLE : known.place());
   }
 
   @Override

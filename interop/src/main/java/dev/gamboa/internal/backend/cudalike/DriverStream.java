@@ -4,8 +4,10 @@ import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.BackendEvent;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.backend.BackendMemory.Place;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.GrowingScratch;
+import dev.gamboa.internal.backend.HostWait;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.Scratch;
@@ -43,8 +45,15 @@ final class DriverStream implements BackendStream {
   }
 
   @Override
-  public boolean waitsToCopy(BackendMemory one, BackendMemory other) {
-    return driver.waitsToCopyHostMemory() && one.isPinned() && other.isPinned();
+  public HostWait waitToCopy(BackendMemory one, BackendMemory other) {
+    return one.place() == Place.PAGEABLE || other.place() == Place.PAGEABLE
+        ? HostWait.ALWAYS
+        : driver.waitToCopy(one.place(), other.place());
+  }
+
+  @Override
+  public HostWait waitToFill(BackendMemory target) {
+    return driver.waitToFill(target.place());
   }
 
   @Override
@@ -78,6 +87,7 @@ final class DriverStream implements BackendStream {
   public void fill(BackendMemory target, long offset, long bytes, byte value) {
     int token = driver.enter(cell);
     try {
+      driver.checkCapturedFill(target.place(), handle, cell);
       driver.fill(target.handle().address() + offset, value, bytes, handle);
     } finally {
       driver.leave(token, cell);

@@ -12,8 +12,10 @@ import dev.gamboa.internal.backend.Libraries;
 import dev.gamboa.internal.backend.LibraryFacts;
 import dev.gamboa.internal.backend.PlatformFacts;
 import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.amd.AmdCompiler;
+import dev.gamboa.internal.backend.signals.SignalGuard;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,10 +33,11 @@ public final class HipBackend implements Backend {
       hipHostFree hipHostRegister hipHostUnregister hipHostGetDevicePointer hipMemcpyAsync
       hipMemcpy2DAsync hipMemsetAsync hipModuleLoadData hipModuleUnload hipModuleGetFunction
       hipModuleLaunchKernel hipStreamBeginCapture hipStreamEndCapture hipGraphInstantiateWithFlags
-      hipGraphDestroy hipGraphLaunch hipGraphExecDestroy
+      hipGraphDestroy hipGraphLaunch hipGraphExecDestroy hipGetLastError hipPointerGetAttributes
+      hipPointerGetAttribute hipDeviceCanAccessPeer hipDeviceEnablePeerAccess
       """;
 
-  private final AmdCompiler compiler = new HiprtcCompiler();
+  private final HiprtcCompiler compiler = new HiprtcCompiler();
 
   @Override
   public ForeignRuntime runtime() {
@@ -46,6 +49,11 @@ public final class HipBackend implements Backend {
     // Now, before an OpenCL driver can bring in a libstdc++ that is too old for it.
     var _ = compiler.library();
     Libraries.require(runtime(), Hip.library(), REQUIRED);
+    // Where there is a card, HIP builds its own copy kernels as it starts.
+    if (Files.exists(Path.of("/dev/kfd"))) {
+      compiler.loadBackEnd();
+    }
+    SignalGuard.disarmLoadedCompilers();
     int status = Hip.hipInit(0);
     if (status == Hip.hipErrorInvalidDevice()) {
       // HIP 5 says so when there is no device at all.

@@ -2,11 +2,9 @@ package dev.gamboa.internal.backend.hip;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendMemory;
 import dev.gamboa.internal.backend.BackendProgram;
 import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.amd.CodeObject;
-import dev.gamboa.internal.backend.amd.ReadOnlyCopy;
 import dev.gamboa.internal.backend.cudalike.DriverContext;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -39,11 +37,6 @@ final class HipContext extends DriverContext {
   public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
     boolean legacy = stream.address() == HipDevice.STREAM_LEGACY;
     return super.adoptStream(runtime, legacy ? MemorySegment.NULL : stream);
-  }
-
-  @Override
-  public BackendMemory register(MemorySegment segment) {
-    return ReadOnlyCopy.unlessRegistered(this, segment, () -> super.register(segment));
   }
 
   @Override

@@ -7,14 +7,20 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.hip.Hip;
+import dev.gamboa.bindings.hip.hipPointerAttribute_t;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.BackendKernel;
+import dev.gamboa.internal.backend.BackendMemory.Place;
 import dev.gamboa.internal.backend.GrowingScratch;
+import dev.gamboa.internal.backend.HostWait;
 import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.Rows;
 import dev.gamboa.internal.backend.cudalike.Driver;
+import dev.gamboa.internal.backend.cudalike.KnownMemory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The HIP spelling of the calls that it shares with CUDA. */
 final class HipDriver extends Driver {
@@ -37,14 +43,14 @@ final class HipDriver extends Driver {
 
   @Override
   protected void leave(int token, MemorySegment cell) {
-    if (token != device.id && Hip.hipSetDevice(token) != 0) {
-      var _ = Hip.hipSetDevice(token);
+    if (token != device.id && !HipStatus.succeeded(Hip.hipSetDevice(token))) {
+      var _ = HipStatus.succeeded(Hip.hipSetDevice(token));
     }
   }
 
   @Override
   protected boolean exchangeCaptureMode(MemorySegment cell) {
-    return Hip.hipThreadExchangeStreamCaptureMode(cell) == 0;
+    return HipStatus.succeeded(Hip.hipThreadExchangeStreamCaptureMode(cell));
   }
 
   @Override
@@ -156,6 +162,49 @@ final class HipDriver extends Driver {
     checkRelease(Hip.hipHostFree(MemorySegment.ofAddress(address)), "hipHostFree");
   }
 
+  /** Goes by the pointers, since HIP 5 numbers the memory types differently. */
+  @Override
+  protected @Nullable KnownMemory lookUp(long address) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment pointer = MemorySegment.ofAddress(address);
+      MemorySegment facts = hipPointerAttribute_t.allocate(arena);
+      int status = Hip.hipPointerGetAttributes(facts, pointer);
+      if (HipStatus.refused(status, Hip.hipErrorInvalidValue(), "hipPointerGetAttributes")) {
+        return null;
+      }
+      long onDevice = hipPointerAttribute_t.devicePointer(facts).address();
+      if (onDevice == 0) {
+        return null;
+      }
+      MemorySegment id = arena.allocate(JAVA_LONG);
+      check(
+          Hip.hipPointerGetAttribute(id, Hip.HIP_POINTER_ATTRIBUTE_BUFFER_ID(), pointer),
+          "hipPointerGetAttribute");
+      Place place =
+          hipPointerAttribute_t.isManaged(facts) != 0
+              ? Place.MANAGED
+              : hipPointerAttribute_t.hostPointer(facts).address() != 0
+                  ? Place.PINNED
+                  : Place.DEVICE;
+      // Host memory's address on this device may not be the one on the device that it was made for.
+      return new KnownMemory(id.get(JAVA_LONG, 0), place == Place.PINNED ? 0 : onDevice, place);
+    }
+  }
+
+  @Override
+  protected boolean reachesPageableMemory() {
+    return device.attribute(Hip.hipDeviceAttributePageableMemoryAccess()) != 0;
+  }
+
+  @Override
+  protected void enablePeerAccess(Driver peer, MemorySegment cell) {
+    int other = ((HipDriver) peer).device.id;
+    check(Hip.hipDeviceCanAccessPeer(cell, device.id, other), "hipDeviceCanAccessPeer");
+    if (cell.get(JAVA_INT, 0) != 0) {
+      check(Hip.hipDeviceEnablePeerAccess(other, 0), "hipDeviceEnablePeerAccess");
+    }
+  }
+
   @Override
   protected void register(MemorySegment segment) {
     int flags = Hip.hipHostRegisterPortable() | Hip.hipHostRegisterMapped();
@@ -215,8 +264,27 @@ final class HipDriver extends Driver {
   }
 
   @Override
-  protected boolean waitsToCopyHostMemory() {
-    return false;
+  protected HostWait waitToCopy(Place one, Place other) {
+    return one != Place.DEVICE && other != Place.DEVICE ? HostWait.ALWAYS : HostWait.NEVER;
+  }
+
+  @Override
+  protected HostWait waitToFill(Place target) {
+    return target != Place.DEVICE && device.version.fillsHostMemoryOnTheHost()
+        ? HostWait.ALWAYS
+        : HostWait.NEVER;
+  }
+
+  @Override
+  protected void checkCapturedFill(Place target, MemorySegment stream, MemorySegment cell) {
+    if (target != Place.DEVICE
+        && device.version.dropsHostFillsFromGraphs()
+        && isCapturing(stream, cell)) {
+      throw new UnavailableException(
+          ForeignRuntime.HIP,
+          "A graph of HIP %s would run this fill of host memory once, not at each launch; use a kernel"
+              .formatted(device.version));
+    }
   }
 
   /** Since 6.2, HIP asks whether an event's stream is capturing now, not whether it was then. */

@@ -79,7 +79,7 @@ record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, Memor
             || status == Hip.hipErrorInvalidSource()
             || status == Hip.hipErrorSharedObjectSymbolNotFound()
             || status == Hip.hipErrorSharedObjectInitFailed();
-    if (badCode) {
+    if (HipStatus.refused(status, badCode ? status : 0, "hipModuleLoadData")) {
       throw new BuildException(
           ForeignRuntime.HIP,
           "hipModuleLoadData",
@@ -88,7 +88,6 @@ record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, Memor
           "The device is %s under HIP %s. Code from a newer ROCm can need a newer runtime."
               .formatted(device.target, device.version));
     }
-    check(status, "hipModuleLoadData");
   }
 
   @Override

@@ -50,10 +50,7 @@ final class HipTransfers {
     } catch (Throwable e) {
       throw ExceptionUtils.asRuntimeException(e);
     }
-    if (status != Hip.hipErrorInvalidPitchValue()) {
-      check(status, "hipMemcpy2DAsync");
-    }
-    return status == 0;
+    return !HipStatus.refused(status, Hip.hipErrorInvalidPitchValue(), "hipMemcpy2DAsync");
   }
 
   static void fill(long target, byte value, long bytes, MemorySegment stream) {

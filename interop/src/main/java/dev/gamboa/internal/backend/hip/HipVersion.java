@@ -39,9 +39,21 @@ record HipVersion(int number) {
     return major() >= 6 && !(major() == 6 && minor() == 2);
   }
 
-  /** In HIP 5.2 that bit of a registration's flags means coarse-grained memory and nothing else. */
+  /** Before HIP 7 the CPU does such a fill, having waited for the stream. */
+  boolean fillsHostMemoryOnTheHost() {
+    return major() < 7;
+  }
+
+  /** HIP 6.4 runs them while it instantiates the graph, and never again. */
+  boolean dropsHostFillsFromGraphs() {
+    return major() == 6 && minor() == 4;
+  }
+
+  /**
+   * In HIP 5.2 that bit of a registration's flags means coarse-grained memory; HIP 7 refuses it.
+   */
   boolean hasReadOnlyFlag() {
-    return major() >= 6;
+    return major() == 6;
   }
 
   /** Returns the one property that has no attribute, from the struct that HIP 6 laid out anew. */
@@ -78,7 +90,8 @@ record HipVersion(int number) {
   /** Returns the UUID's digits, or nothing before HIP 5.1. */
   static String uuid(int device) {
     MemorySegment cell = Scratch.ofThread();
-    return Hip.library().hasSymbol("hipDeviceGetUuid") && Hip.hipDeviceGetUuid(cell, device) == 0
+    return Hip.library().hasSymbol("hipDeviceGetUuid")
+            && HipStatus.succeeded(Hip.hipDeviceGetUuid(cell, device))
         ? CStrings.inBuffer(cell)
         : "";
   }
@@ -91,11 +104,8 @@ record HipVersion(int number) {
     }
     MemorySegment cell = Scratch.ofThread();
     int status = Hip.hipStreamGetDevice(stream, cell);
-    if (status == Hip.hipErrorContextIsDestroyed() || status == Hip.hipErrorInvalidHandle()) {
-      return -1;
-    }
-    check(status, "hipStreamGetDevice");
-    return cell.get(JAVA_INT, 0);
+    int unknown = status == Hip.hipErrorContextIsDestroyed() ? status : Hip.hipErrorInvalidHandle();
+    return HipStatus.refused(status, unknown, "hipStreamGetDevice") ? -1 : cell.get(JAVA_INT, 0);
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.gamboa.internal.backend.LibraryFacts;
 import dev.gamboa.internal.backend.Preludes;
 import dev.gamboa.internal.backend.amd.AmdCompiler;
 import dev.gamboa.internal.backend.amd.TargetId;
+import dev.gamboa.internal.backend.signals.SignalGuard;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -34,6 +35,25 @@ public final class HiprtcCompiler implements AmdCompiler {
   @Override
   public LibraryFacts library() {
     return Libraries.facts(Hiprtc.library());
+  }
+
+  /** Has hiprtc load comgr, which HIP would otherwise load and build with in a single call. */
+  void loadBackEnd() {
+    NativeLibrary library = Hiprtc.library();
+    if (library.hasSymbol("hiprtcCreateProgram") && library.hasSymbol("hiprtcDestroyProgram")) {
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment holder = arena.allocate(ADDRESS);
+        if (create(arena, holder, "") == 0) {
+          var _ = Hiprtc.hiprtcDestroyProgram(holder);
+        }
+      }
+    }
+  }
+
+  private static int create(Arena arena, MemorySegment holder, String text) {
+    MemorySegment none = MemorySegment.NULL;
+    MemorySegment name = arena.allocateFrom("source");
+    return Hiprtc.hiprtcCreateProgram(holder, arena.allocateFrom(text), name, 0, none, none);
   }
 
   /** The file has to tell: {@code hiprtcVersion} gives 9.0 in every release. */
@@ -70,12 +90,10 @@ public final class HiprtcCompiler implements AmdCompiler {
   private record Build(ForeignRuntime runtime, Arena arena) {
     byte[] run(String text, List<String> options) {
       MemorySegment holder = arena.allocate(ADDRESS);
-      MemorySegment none = MemorySegment.NULL;
-      MemorySegment name = arena.allocateFrom("source");
-      check(
-          Hiprtc.hiprtcCreateProgram(holder, arena.allocateFrom(text), name, 0, none, none),
-          "hiprtcCreateProgram");
+      check(create(arena, holder, text), "hiprtcCreateProgram");
       try {
+        // Only now is it certain that hiprtc has loaded comgr, and with it an LLVM.
+        SignalGuard.disarmLoadedCompilers();
         return build(holder.get(ADDRESS, 0), options);
       } finally {
         var _ = Hiprtc.hiprtcDestroyProgram(holder);

@@ -13,7 +13,6 @@ import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.Segments;
 import dev.gamboa.internal.backend.Undo;
 import dev.gamboa.internal.backend.amd.CodeObject;
-import dev.gamboa.internal.backend.amd.ReadOnlyCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -96,7 +95,7 @@ final class HsaContext implements BackendContext {
 
   @Override
   public BackendMemory register(MemorySegment segment) {
-    return ReadOnlyCopy.unlessRegistered(this, segment, () -> lock(segment));
+    return lock(segment);
   }
 
   /** Locks for every agent, so that registering a range on a second one takes nothing away. */

@@ -27,6 +27,7 @@ final class Mappings {
   private Mappings() {}
 
   static long map(
+      OpenClContext context,
       MemorySegment queue,
       MemorySegment buffer,
       long flags,
@@ -51,7 +52,7 @@ final class Mappings {
     } catch (Throwable e) {
       throw ExceptionUtils.asRuntimeException(e);
     }
-    OpenClStatus.check(cell.get(JAVA_INT, 0), "clEnqueueMapBuffer");
+    context.check(cell.get(JAVA_INT, 0), "clEnqueueMapBuffer");
     return address;
   }
 

@@ -12,6 +12,7 @@ import dev.gamboa.internal.backend.Discovery;
 import dev.gamboa.internal.backend.Libraries;
 import dev.gamboa.internal.backend.LibraryFacts;
 import dev.gamboa.internal.backend.PlatformFacts;
+import dev.gamboa.internal.backend.signals.SignalGuard;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public final class OpenClBackend implements Backend {
       clReleaseCommandQueue clGetCommandQueueInfo clCreateBuffer clCreateSubBuffer clReleaseMemObject
       clGetMemObjectInfo clEnqueueMapBuffer clEnqueueUnmapMemObject clEnqueueReadBuffer
       clEnqueueWriteBuffer clEnqueueCopyBuffer clEnqueueFillBuffer clEnqueueNDRangeKernel
-      clEnqueueCopyBufferRect
+      clEnqueueCopyBufferRect clEnqueueMigrateMemObjects
       clEnqueueMarkerWithWaitList clEnqueueBarrierWithWaitList clFlush clFinish clWaitForEvents
       clGetEventInfo clGetEventProfilingInfo clReleaseEvent clCreateProgramWithSource
       clCreateProgramWithBinary clBuildProgram clGetProgramInfo clGetProgramBuildInfo
@@ -43,20 +44,13 @@ public final class OpenClBackend implements Backend {
   @Override
   public Discovery discover() {
     Libraries.require(runtime(), OpenCl.library(), REQUIRED);
-    synchronized (SignalGuard.FIRST_LISTING) {
-      return listDevices();
-    }
-  }
-
-  private static Discovery listDevices() {
+    // Before listing: a loader with several drivers starts each of them then, in order to sort
+    // them.
+    SignalGuard.tellDrivers("POCL_SIGFPE_HANDLER", "0");
+    SignalGuard.tellDrivers("CL_DISABLE_STACK_TRACE", "1");
     List<MemorySegment> ids =
-        SignalGuard.forListing()
-            .around(
-                () ->
-                    list(
-                        "clGetPlatformIDs",
-                        OpenCl.CL_PLATFORM_NOT_FOUND_KHR(),
-                        OpenCl::clGetPlatformIDs));
+        list("clGetPlatformIDs", OpenCl.CL_PLATFORM_NOT_FOUND_KHR(), OpenCl::clGetPlatformIDs);
+    SignalGuard.disarmLoadedCompilers();
     if (ids.isEmpty()) {
       return Discovery.failed(
           "No OpenCL platform is installed; install your GPU's driver, or PoCL (pocl-opencl-icd)"
@@ -95,13 +89,11 @@ public final class OpenClBackend implements Backend {
 
   private static List<OpenClDevice> devicesOf(
       MemorySegment id, PlatformFacts platform, List<String> problems) {
-    SignalGuard guard = SignalGuard.forPlatform(platform);
     long all = Integer.toUnsignedLong(OpenCl.CL_DEVICE_TYPE_ALL());
     Lister lister = (capacity, ids, count) -> OpenCl.clGetDeviceIDs(id, all, capacity, ids, count);
     List<OpenClDevice> devices = new ArrayList<>();
-    for (MemorySegment handle :
-        guard.around(() -> list("clGetDeviceIDs", OpenCl.CL_DEVICE_NOT_FOUND(), lister))) {
-      OpenClDevice device = new OpenClDevice(id, handle, platform, guard);
+    for (MemorySegment handle : list("clGetDeviceIDs", OpenCl.CL_DEVICE_NOT_FOUND(), lister)) {
+      OpenClDevice device = new OpenClDevice(id, handle, platform);
       String version = device.facts().version();
       if (version.startsWith("OpenCL 1.0") || version.startsWith("OpenCL 1.1")) {
         problems.add(device.facts().name() + " has " + version + ", and 1.2 is needed");

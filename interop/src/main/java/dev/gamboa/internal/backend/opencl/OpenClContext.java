@@ -1,8 +1,9 @@
 package dev.gamboa.internal.backend.opencl;
 
-import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
+import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.PlatformInfo;
@@ -18,6 +19,7 @@ import dev.gamboa.internal.backend.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +28,8 @@ final class OpenClContext implements BackendContext {
   final OpenClDevice device;
   final MemorySegment deviceId;
   final MemorySegment handle;
+  final Quirks quirks;
   private final Traits traits;
-
-  /** In rusticl of Mesa 22.3, {@code clFinish} does not wait for work that was already flushed. */
-  private final boolean finishSkipsFlushedWork;
 
   /** For maps and unmaps that belong to no stream. Guarded by this. */
   private MemorySegment serviceQueue = MemorySegment.NULL;
@@ -39,10 +39,41 @@ final class OpenClContext implements BackendContext {
     this.device = device;
     this.deviceId = deviceId;
     this.handle = handle;
-    this.finishSkipsFlushedWork = facts.platform().name().equals("rusticl");
+    this.quirks = Quirks.of(facts);
     // Only there is a blocking copy on an idle queue a plain memcpy, fit for a critical call.
     this.traits =
         new Traits(false, true, facts.type() == DeviceType.CPU && facts.hasUnifiedMemory(), true);
+  }
+
+  void check(int status, String call) {
+    if (status != 0) {
+      throw diagnosed(OpenClStatus.failure(status, call));
+    }
+  }
+
+  /** Does what {@link OpenClStatus#create} does, for an object of this context. */
+  MemorySegment create(String call, UnaryOperator<MemorySegment> function) {
+    try {
+      return OpenClStatus.create(call, function);
+    } catch (DeviceException e) {
+      throw diagnosed(e);
+    }
+  }
+
+  /**
+   * After a kernel's fault, NVIDIA's driver claims a lack of resources in any call. Only then does
+   * an empty queue fail too.
+   */
+  DeviceException diagnosed(DeviceException failure) {
+    if (failure.status() != OpenCl.CL_OUT_OF_RESOURCES()) {
+      return failure;
+    }
+    MemorySegment queue = OpenCl.clCreateCommandQueue(handle, deviceId, 0, MemorySegment.NULL);
+    boolean works = queue.address() != 0 && OpenCl.clFinish(queue) == 0;
+    if (queue.address() != 0) {
+      var _ = OpenCl.clReleaseCommandQueue(queue);
+    }
+    return works ? failure : OpenClStatus.commandFailure(failure.status(), failure.call());
   }
 
   /** Runs blocking calls on the service queue, one thread at a time, as some drivers need. */
@@ -55,8 +86,8 @@ final class OpenClContext implements BackendContext {
 
   /** Waits for all the work on a queue. */
   void finish(MemorySegment queue) {
-    if (!finishSkipsFlushedWork) {
-      check(OpenCl.clFinish(queue), "clFinish");
+    if (!quirks.finishSkipsFlushedWork()) {
+      OpenClStatus.checkWait(OpenCl.clFinish(queue), "clFinish");
       return;
     }
     MemorySegment cell = Scratch.ofThread();
@@ -74,7 +105,7 @@ final class OpenClContext implements BackendContext {
   }
 
   private MemorySegment createQueue(long properties) {
-    return OpenClStatus.create(
+    return create(
         "clCreateCommandQueue",
         status -> OpenCl.clCreateCommandQueue(handle, deviceId, properties, status));
   }
@@ -111,7 +142,7 @@ final class OpenClContext implements BackendContext {
   }
 
   MemorySegment createBuffer(long flags, long byteSize, MemorySegment host) {
-    return OpenClStatus.create(
+    return create(
         "clCreateBuffer", status -> OpenCl.clCreateBuffer(handle, flags, byteSize, host, status));
   }
 
@@ -135,7 +166,35 @@ final class OpenClContext implements BackendContext {
 
   @Override
   public BackendMemory register(MemorySegment segment) {
-    return OpenClHostBuffer.over(this, segment, null);
+    DeviceFacts facts = device.facts();
+    if (!segment.isReadOnly() || facts.type() == DeviceType.CPU) {
+      return OpenClHostBuffer.over(this, segment, null);
+    }
+    // A GPU's driver pins at first use, where a refusal of read-only pages would fail a kernel.
+    if (!facts.hasUnifiedMemory()) {
+      return pinnedCopyOf(segment);
+    }
+    BackendMemory memory = OpenClHostBuffer.over(this, segment, null);
+    Undo.ifFails(() -> onServiceQueue(queue -> pinNow(queue, memory)), memory::release);
+    return memory;
+  }
+
+  private void pinNow(MemorySegment queue, BackendMemory memory) {
+    MemorySegment list = Scratch.ofThread();
+    list.set(ADDRESS, 0, memory.handle());
+    MemorySegment none = MemorySegment.NULL;
+    check(
+        OpenCl.clEnqueueMigrateMemObjects(queue, 1, list, 0, 0, none, none),
+        "clEnqueueMigrateMemObjects");
+    // No kernel runs on this queue, so a failure here is not a fault.
+    check(OpenCl.clFinish(queue), "clFinish");
+  }
+
+  @Override
+  public BackendMemory pinnedCopyOf(MemorySegment segment) {
+    long flags =
+        OpenCl.CL_MEM_READ_ONLY() | OpenCl.CL_MEM_ALLOC_HOST_PTR() | OpenCl.CL_MEM_COPY_HOST_PTR();
+    return new OpenClBuffer(createBuffer(flags, segment.byteSize(), segment), true);
   }
 
   @Override
@@ -156,12 +215,12 @@ final class OpenClContext implements BackendContext {
 
   @Override
   public BackendProgram compile(Source.Language language, String text, List<String> options) {
-    return device.guard.around(() -> OpenClProgram.compile(this, language, text, options));
+    return OpenClProgram.compile(this, language, text, options);
   }
 
   @Override
   public BackendProgram load(byte[] binary) {
-    return device.guard.around(() -> OpenClProgram.load(this, SealedBinary.open(binary)));
+    return OpenClProgram.load(this, SealedBinary.open(binary));
   }
 
   @Override

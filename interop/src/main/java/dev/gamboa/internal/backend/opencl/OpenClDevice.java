@@ -26,7 +26,6 @@ final class OpenClDevice implements BackendDevice {
   private static final List<ForeignRuntime> RUNTIMES = List.of(ForeignRuntime.OPENCL);
 
   final MemorySegment platform;
-  final SignalGuard guard;
   private final MemorySegment id;
   private final DeviceFacts facts;
   private volatile MemorySegment primary = MemorySegment.NULL;
@@ -34,11 +33,9 @@ final class OpenClDevice implements BackendDevice {
   /** A context may hold several devices, and each is a device of its own to the core. */
   private record ContextIdentity(long context, long device) {}
 
-  OpenClDevice(
-      MemorySegment platform, MemorySegment id, PlatformFacts platformFacts, SignalGuard guard) {
+  OpenClDevice(MemorySegment platform, MemorySegment id, PlatformFacts platformFacts) {
     this.platform = platform;
     this.id = id;
-    this.guard = guard;
     ObjectInfo info = ObjectInfo.ofDevice(id);
     this.facts =
         new DeviceFacts(
@@ -122,12 +119,9 @@ final class OpenClDevice implements BackendDevice {
       MemorySegment devices = arena.allocateFrom(ADDRESS, id);
       MemorySegment none = MemorySegment.NULL;
       primary =
-          guard.around(
-              () ->
-                  OpenClStatus.create(
-                      "clCreateContext",
-                      status ->
-                          OpenCl.clCreateContext(properties, 1, devices, none, none, status)));
+          OpenClStatus.create(
+              "clCreateContext",
+              status -> OpenCl.clCreateContext(properties, 1, devices, none, none, status));
       return new OpenClContext(this, id, primary);
     }
   }

@@ -1,6 +1,7 @@
 package dev.gamboa.internal.backend.opencl;
 
 import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
+import static dev.gamboa.internal.backend.opencl.OpenClStatus.checkWait;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -18,7 +19,17 @@ final class OpenClEvent implements BackendEvent {
       Downcalls.withAddresses(
           OpenCl.clReleaseEvent$address(), OpenCl.clReleaseEvent$descriptor(), 0);
 
+  private final double nanosPerTick;
   private long event;
+
+  /** Creates one whose time is never read. */
+  OpenClEvent() {
+    this(1);
+  }
+
+  OpenClEvent(double nanosPerTick) {
+    this.nanosPerTick = nanosPerTick;
+  }
 
   /** Takes over the event that a command left in a cell. */
   void take(MemorySegment cell) {
@@ -34,7 +45,7 @@ final class OpenClEvent implements BackendEvent {
   @Override
   public boolean isDone() {
     MemorySegment cell = Scratch.ofThread();
-    check(
+    checkWait(
         OpenCl.clGetEventInfo(
             MemorySegment.ofAddress(event),
             OpenCl.CL_EVENT_COMMAND_EXECUTION_STATUS(),
@@ -51,15 +62,15 @@ final class OpenClEvent implements BackendEvent {
 
   @Override
   public void await() {
-    check(OpenCl.clWaitForEvents(1, listIn(Scratch.ofThread())), "clWaitForEvents");
+    checkWait(OpenCl.clWaitForEvents(1, listIn(Scratch.ofThread())), "clWaitForEvents");
   }
 
   @Override
   public long nanosSince(BackendEvent start) {
-    return endNanos() - ((OpenClEvent) start).endNanos();
+    return Math.round(nanosPerTick * (endTicks() - ((OpenClEvent) start).endTicks()));
   }
 
-  private long endNanos() {
+  private long endTicks() {
     MemorySegment handle = MemorySegment.ofAddress(event);
     return new ObjectInfo(
             "clGetEventProfilingInfo",

@@ -1,9 +1,10 @@
 package dev.gamboa.internal.backend.opencl;
 
-import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.internal.backend.DeviceFacts;
 import dev.gamboa.internal.backend.HostBlock;
@@ -82,7 +83,7 @@ final class OpenClHostBuffer extends OpenClBuffer {
   void unmapOn(MemorySegment queue, MemorySegment cell) {
     if (mapped) {
       handover.release();
-      check(
+      context.check(
           OpenCl.clEnqueueUnmapMemObject(queue, handle(), host, 0, NULL, cell),
           "clEnqueueUnmapMemObject");
       mapped = false;
@@ -101,7 +102,7 @@ final class OpenClHostBuffer extends OpenClBuffer {
 
   private void mapOn(MemorySegment queue) {
     long flags = OpenCl.CL_MAP_READ() | OpenCl.CL_MAP_WRITE();
-    long address = Mappings.map(queue, handle(), flags, 0, byteSize, Scratch.ofThread());
+    long address = Mappings.map(context, queue, handle(), flags, 0, byteSize, Scratch.ofThread());
     if (address != host.address()) {
       host = Segments.at(address, byteSize);
     }
@@ -110,15 +111,19 @@ final class OpenClHostBuffer extends OpenClBuffer {
 
   @Override
   public void release() {
-    if (!host.isReadOnly()) {
-      context.onServiceQueue(
-          queue -> {
-            unmapOn(queue, Scratch.ofThread());
-            context.finish(queue);
-          });
-      handover.release();
+    try {
+      if (!host.isReadOnly()) {
+        context.onServiceQueue(
+            queue -> {
+              unmapOn(queue, Scratch.ofThread());
+              context.finish(queue);
+            });
+        handover.release();
+      }
+      super.release();
+    } catch (DeviceException e) {
+      throw e instanceof DeviceLostException ? e : context.diagnosed(e);
     }
-    super.release();
     if (block != null) {
       block.release();
     }

@@ -53,10 +53,13 @@ final class OpenClProgram implements BackendProgram {
               + " source; use Source.portable or Source.openCl");
     }
     try (Arena arena = Arena.ofConfined()) {
-      String whole = language == Source.Language.PORTABLE ? Preludes.forOpenCl(text) : text + "\n";
+      String whole =
+          language == Source.Language.PORTABLE
+              ? Preludes.forOpenCl(text, context.quirks.workaround())
+              : text + "\n";
       MemorySegment sources = CStrings.array(arena, List.of(whole));
       MemorySegment program =
-          OpenClStatus.create(
+          context.create(
               "clCreateProgramWithSource",
               status -> OpenCl.clCreateProgramWithSource(context.handle, 1, sources, NULL, status));
       try {
@@ -97,7 +100,7 @@ final class OpenClProgram implements BackendProgram {
             OpenCl.CL_INVALID_BINARY(),
             "The binary is damaged, or is not for " + context.device.facts().name());
       }
-      check(status.get(JAVA_INT, 0), "clCreateProgramWithBinary");
+      context.check(status.get(JAVA_INT, 0), "clCreateProgramWithBinary");
       return new OpenClProgram(context, program).built(arena, List.of());
     }
   }
@@ -128,7 +131,7 @@ final class OpenClProgram implements BackendProgram {
               (n, s, v, o) -> OpenCl.clGetProgramBuildInfo(program, context.deviceId, n, s, v, o));
       throw buildFailure("clBuildProgram", status, build.text(OpenCl.CL_PROGRAM_BUILD_LOG()));
     }
-    check(status, "clBuildProgram");
+    context.check(status, "clBuildProgram");
   }
 
   private static BuildException buildFailure(String call, int status, String log) {
@@ -143,7 +146,7 @@ final class OpenClProgram implements BackendProgram {
       if (status.get(JAVA_INT, 0) == OpenCl.CL_INVALID_KERNEL_NAME()) {
         return null;
       }
-      check(status.get(JAVA_INT, 0), "clCreateKernel");
+      context.check(status.get(JAVA_INT, 0), "clCreateKernel");
       kernels.push(kernel);
       return new OpenClKernel(kernel, context.deviceId);
     }
@@ -156,7 +159,7 @@ final class OpenClProgram implements BackendProgram {
 
   @Override
   public byte[] binary() {
-    return SealedBinary.seal(context.device.guard.around(this::readBinary));
+    return SealedBinary.seal(readBinary());
   }
 
   private byte[] readBinary() {

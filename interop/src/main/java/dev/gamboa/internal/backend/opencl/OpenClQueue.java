@@ -1,10 +1,10 @@
 package dev.gamboa.internal.backend.opencl;
 
-import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.internal.backend.BackendEvent;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendMemory;
@@ -26,6 +26,7 @@ final class OpenClQueue implements BackendStream {
   private final long address;
   private final MemorySegment cell = Scratch.newCell();
   private final Runnable flush = this::flush;
+  private final MemorySegment fillEvent;
   private final MemorySegment globalSize;
   private final MemorySegment localSize;
 
@@ -33,9 +34,14 @@ final class OpenClQueue implements BackendStream {
     this.context = context;
     this.queue = queue;
     this.address = queue.address();
+    this.fillEvent = context.quirks.fillNeedsEvent() ? Scratch.newCell() : NULL;
     Arena arena = Arena.ofAuto();
     this.globalSize = arena.allocate(JAVA_LONG, 3);
     this.localSize = arena.allocate(JAVA_LONG, 3);
+  }
+
+  private void check(int status, String call) {
+    context.check(status, call);
   }
 
   @Override
@@ -130,6 +136,8 @@ final class OpenClQueue implements BackendStream {
     check(
         BlockingCopies.write(address, ((OpenClBuffer) target).address, targetOffset, bytes, source),
         "clEnqueueWriteBuffer");
+    // Its return promises only that the source is free; Intel's small writes land later.
+    context.finish(queue);
   }
 
   @Override
@@ -142,7 +150,7 @@ final class OpenClQueue implements BackendStream {
   @Override
   public long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
     long flags = forWriting ? OpenCl.CL_MAP_WRITE_INVALIDATE_REGION() : OpenCl.CL_MAP_READ();
-    return Mappings.map(queue, memory.handle(), flags, offset, bytes, cell);
+    return Mappings.map(context, queue, memory.handle(), flags, offset, bytes, cell);
   }
 
   @Override
@@ -152,7 +160,7 @@ final class OpenClQueue implements BackendStream {
       // Left mapped, the memory could never be used again.
       Undo.quietly(
           () -> check(Mappings.unmap(queue, memory.handle(), address), "clEnqueueUnmapMemObject"));
-      throw OpenClStatus.failure(status, "clEnqueueUnmapMemObject");
+      check(status, "clEnqueueUnmapMemObject");
     }
   }
 
@@ -162,8 +170,13 @@ final class OpenClQueue implements BackendStream {
     long width = Long.lowestOneBit(offset | bytes | WIDEST_PATTERN);
     check(
         OpenCl.clEnqueueFillBuffer(
-            queue, target.handle(), cell.fill(value), width, offset, bytes, 0, NULL, NULL),
+            queue, target.handle(), cell.fill(value), width, offset, bytes, 0, NULL, fillEvent),
         "clEnqueueFillBuffer");
+    if (fillEvent.address() != 0) {
+      OpenClEvent event = new OpenClEvent();
+      event.take(fillEvent);
+      Undo.quietly(event::release);
+    }
   }
 
   @Override
@@ -174,6 +187,8 @@ final class OpenClQueue implements BackendStream {
     }
     try {
       ((OpenClKernel) kernel).enqueue(address, call, globalSize.address(), localSize.address());
+    } catch (DeviceException e) {
+      throw context.diagnosed(e);
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -193,7 +208,7 @@ final class OpenClQueue implements BackendStream {
 
   @Override
   public BackendEvent newEvent() {
-    return new OpenClEvent();
+    return new OpenClEvent(context.quirks.nanosPerTick());
   }
 
   @Override

@@ -15,6 +15,9 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Turns a {@code cl_int} status into an exception. */
 final class OpenClStatus {
+  /** NVIDIA's own, for a kernel's illegal access. */
+  private static final int ILLEGAL_ACCESS = -9999;
+
   private OpenClStatus() {}
 
   /** OpenCL has no function for these. They are numbered down from -1, and from -30. */
@@ -49,6 +52,14 @@ final class OpenClStatus {
     }
   }
 
+  /** Checks a call that reports on queued work, where a lack of resources is a kernel's fault. */
+  static void checkWait(int status, String call) {
+    if (status == OpenCl.CL_OUT_OF_RESOURCES()) {
+      throw commandFailure(status, call);
+    }
+    check(status, call);
+  }
+
   /** Makes a call that returns an object and reports its status through its last parameter. */
   static MemorySegment create(String call, UnaryOperator<MemorySegment> function) {
     MemorySegment status = Scratch.ofThread();
@@ -58,7 +69,10 @@ final class OpenClStatus {
   }
 
   static DeviceException failure(int status, String call) {
-    if (status == OpenCl.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST()) {
+    // The library holds a reference to each queue, so only a fault makes one invalid.
+    if (status == OpenCl.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST()
+        || status == OpenCl.CL_INVALID_COMMAND_QUEUE()
+        || status == ILLEGAL_ACCESS) {
       return commandFailure(status, call);
     }
     ForeignRuntime openCl = ForeignRuntime.OPENCL;
@@ -85,6 +99,8 @@ final class OpenClStatus {
       return "CL_" + Names.RUNTIME_ERRORS[-status - 1];
     } else if (invalid >= 0 && invalid < Names.INVALID.length) {
       return "CL_INVALID_" + Names.INVALID[invalid];
+    } else if (status == ILLEGAL_ACCESS) {
+      return "NVIDIA's illegal read or write";
     } else if (status == OpenCl.CL_MAX_SIZE_RESTRICTION_EXCEEDED()) {
       return "CL_MAX_SIZE_RESTRICTION_EXCEEDED";
     }

@@ -15,6 +15,10 @@ public record Tokens(String text, List<Token> all) {
       return ArrayUtils.contains(spellings, text);
     }
 
+    boolean isOperator() {
+      return "+-*/%&|^~!<>=?:".contains(text);
+    }
+
     boolean isWord() {
       return Character.isLetter(text.charAt(0)) || text.charAt(0) == '_';
     }

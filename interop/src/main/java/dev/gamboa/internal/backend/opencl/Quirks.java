@@ -1,0 +1,36 @@
+package dev.gamboa.internal.backend.opencl;
+
+import dev.gamboa.device.DeviceType;
+import dev.gamboa.internal.backend.DeviceFacts;
+
+/**
+ * Where one driver parts from the specification.
+ *
+ * @param finishSkipsFlushedWork rusticl of Mesa 22.3: {@code clFinish} does not wait for that
+ * @param fillNeedsEvent macOS: a fill that is given no event corrupts data
+ * @param nanosPerTick Apple silicon gives profiling times in ticks of a 24 MHz clock
+ * @param workaround names what portable source has to avoid for this compiler, if anything
+ */
+record Quirks(
+    boolean finishSkipsFlushedWork,
+    boolean fillNeedsEvent,
+    double nanosPerTick,
+    String workaround) {
+  static Quirks of(DeviceFacts facts) {
+    String platform = facts.platform().name();
+    boolean apple = platform.equals("Apple");
+    return new Quirks(
+        platform.equals("rusticl"),
+        apple,
+        apple && facts.name().startsWith("Apple ") ? 125.0 / 3 : 1,
+        workaround(facts));
+  }
+
+  private static String workaround(DeviceFacts facts) {
+    String platform = facts.platform().name();
+    if (platform.startsWith("Intel") && facts.type() == DeviceType.CPU) {
+      return "GAMBOA_AVOID_MIN_MAX";
+    }
+    return platform.equals("Portable Computing Language") ? "GAMBOA_AVOID_VARIABLE_AXES" : "";
+  }
+}
