@@ -6,24 +6,15 @@ import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.bindings.loader.NativeLibrary;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Runs {@link UserProgram} against real files and the real dynamic linker. */
-class LoadingTest {
-  private static final String ALLOW = "--enable-native-access=ALL-UNNAMED";
+class LoadingTest extends UserProgramFixture {
   private static final String DENY = "--illegal-native-access=deny";
 
-  @TempDir Path folder;
-  private final Map<String, String> environment = new HashMap<>();
   private Path driver;
 
   @BeforeEach
@@ -111,6 +102,19 @@ class LoadingTest {
   }
 
   @Test
+  void nvrtcCompilesFromTheWheelOfAPythonOnPath() throws Exception {
+    Path wheel = folder.resolve("venv/lib/python3.12/site-packages/nvidia/cu13/lib");
+    Files.createDirectories(wheel);
+    for (String name : List.of("libnvrtc.so.13", "libnvrtc-builtins.so.13.0")) {
+      Files.copy(Toolchain.path("cuda/lib/" + name), wheel.resolve(name));
+    }
+    Path bin = Files.createDirectory(folder.resolve("venv/bin"));
+    Files.createFile(bin.resolve("python3"));
+    environment.put("PATH", bin.toString());
+    assertThat(run(List.of(ALLOW), "compile")).containsExactly("compile: 0");
+  }
+
+  @Test
   void anNvrtcWithNoSearchPathOfItsOwnFindsItsBuiltins() throws Exception {
     library("libnvrtc-builtins.so.99.1", "int builtins;");
     Path nvrtc =
@@ -123,34 +127,5 @@ class LoadingTest {
             """);
     environment.put("GAMBOA_NVRTC_LIBRARY", nvrtc.toString());
     assertThat(run(List.of(ALLOW), "compile")).containsExactly("compile: 0");
-  }
-
-  private Path library(String name, String source, String... links) throws Exception {
-    Files.writeString(folder.resolve("library.c"), source);
-    Stream<String> options =
-        Stream.of("-shared", "-fPIC", "-Wl,-soname," + name, "-o", name, "library.c", "-L.");
-    Toolchain.gcc(folder, Stream.concat(options, Stream.of(links)).toArray(String[]::new));
-    return folder.resolve(name);
-  }
-
-  private List<String> run(List<String> options, String... actions) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(options);
-    command.add("-cp");
-    command.add(
-        join(UserProgram.class, NativeLibrary.class, SystemUtils.class)
-            + ":"
-            + join(Stream.of(Api.values()).map(api -> api.header).toArray(Class<?>[]::new)));
-    command.add(UserProgram.class.getName());
-    command.addAll(List.of(actions));
-    ProcessBuilder java = new ProcessBuilder(command).directory(folder.toFile());
-    java.environment().clear();
-    java.environment().putAll(environment);
-    return Toolchain.run(java).lines().toList();
-  }
-
-  private static String join(Class<?>... types) {
-    return Stream.of(types).map(t -> Api.origin(t).toString()).collect(Collectors.joining(":"));
   }
 }

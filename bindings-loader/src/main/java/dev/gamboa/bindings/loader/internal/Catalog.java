@@ -1,8 +1,9 @@
 package dev.gamboa.bindings.loader.internal;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * The names and folders under which the vendors install each library, best first. A folder may
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
  */
 enum Catalog {
   CUDA("the CUDA driver", "Install the NVIDIA driver"),
-  NVRTC("NVRTC", "Install the CUDA toolkit or conda-forge's cuda-nvrtc"),
+  NVRTC("NVRTC", "Install the CUDA toolkit, conda-forge's cuda-nvrtc or pip's nvidia-cuda-nvrtc"),
   HIP("the HIP runtime", "Install ROCm or the HIP SDK"),
   HIPRTC("hiprtc", "Install ROCm or the HIP SDK"),
   HSA("the HSA runtime", "Install ROCm"),
@@ -48,7 +49,7 @@ enum Catalog {
   /** Names to try only when no versioned one loads: such a link may lead to a linker stub. */
   List<String> fallbackNames(Host.Os os) {
     return switch (os) {
-      case LINUX -> List.of(linuxNames().getFirst().replaceFirst("\\.so\\..*", ".so"));
+      case LINUX -> List.of(StringUtils.substringBefore(linuxNames().getFirst(), '.') + ".so");
       case WINDOWS -> List.of();
       case MACOS -> this == OPENCL ? List.of("libOpenCL.dylib") : List.of();
     };
@@ -96,8 +97,18 @@ enum Catalog {
     };
   }
 
+  /** Where pip puts the library, below site-packages. From CUDA 13 on the wheels share a folder. */
+  List<String> wheelFolders(Host.Os os) {
+    if (this != NVRTC) {
+      return List.of();
+    }
+    return os == Host.Os.WINDOWS
+        ? List.of("nvidia/cu1*/bin/x86_64", "nvidia/cuda_nvrtc/bin")
+        : List.of("nvidia/cu1*/lib", "nvidia/cuda_nvrtc/lib");
+  }
+
   private List<String> linuxFolders(boolean arm) {
-    String multiarch = arm ? "/usr/lib/aarch64-linux-gnu" : "/usr/lib/x86_64-linux-gnu";
+    String multiarch = multiarch(arm);
     List<String> vendor =
         switch (this) {
           case CUDA ->
@@ -120,14 +131,26 @@ enum Catalog {
                   "/opt/cuda/lib64");
           case HIP, HIPRTC, HSA -> rocmFolders();
         };
-    return concat(
-        this == OPENCL ? concat(vendor, rocmFolders()) : vendor,
-        List.of(multiarch, "/usr/lib64", "/usr/lib", "/usr/local/lib"));
+    return concat(this == OPENCL ? concat(vendor, rocmFolders()) : vendor, systemFolders(arm));
+  }
+
+  static List<String> systemFolders(boolean arm) {
+    return List.of(multiarch(arm), "/usr/lib64", "/usr/lib", "/usr/local/lib");
+  }
+
+  private static String multiarch(boolean arm) {
+    return arm ? "/usr/lib/aarch64-linux-gnu" : "/usr/lib/x86_64-linux-gnu";
   }
 
   private static List<String> rocmFolders() {
     return List.of(
-        "$ROCM_PATH/lib", "$HIP_PATH/lib", "$CONDA_PREFIX/lib", "/opt/rocm/lib", "/opt/rocm-*/lib");
+        "$ROCM_PATH/lib",
+        "$ROCM_PATH/core-*/lib",
+        "$HIP_PATH/lib",
+        "$CONDA_PREFIX/lib",
+        "/opt/rocm/lib",
+        "/opt/rocm/core-*/lib",
+        "/opt/rocm-*/lib");
   }
 
   private List<String> windowsFolders() {
@@ -148,10 +171,16 @@ enum Catalog {
   }
 
   private static List<String> versions(String stem, String... versions) {
-    return Stream.of(versions).map(version -> stem + ".so." + version).toList();
+    List<String> names = new ArrayList<>();
+    for (String version : versions) {
+      names.add(stem + ".so." + version);
+    }
+    return List.copyOf(names);
   }
 
   private static List<String> concat(List<String> first, List<String> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+    List<String> both = new ArrayList<>(first);
+    both.addAll(second);
+    return List.copyOf(both);
   }
 }

@@ -1,8 +1,8 @@
 package dev.gamboa.bindings.loader.internal;
 
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -15,53 +15,94 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.SystemUtils;
 
-/** Turns the catalog's patterns into paths that exist, and judges whether a folder is safe. */
+/**
+ * Turns the catalog's patterns into paths that exist, and judges whether a folder is safe. What
+ * runs at every start has no lambdas, globs or regular expressions, which take milliseconds to set
+ * up.
+ */
 final class Folders {
-  private static final Pattern NUMBER = Pattern.compile("[0-9]{1,9}");
-  private static final Comparator<Path> NEWEST_FIRST =
-      Comparator.comparing(Folders::versionOf, Arrays::compare).thenComparing(p -> p).reversed();
-
   private Folders() {}
 
   /** The existing paths that match a folder pattern of the {@link Catalog}. */
   static List<Path> expand(String pattern, Host host) {
     String first = StringUtils.substringBefore(pattern, '/');
     Optional<String> root = first.isEmpty() ? Optional.of("/") : host.variable(first.substring(1));
-    List<Path> paths = root.flatMap(Folders::parse).stream().toList();
-    for (String name : StringUtils.split(pattern.substring(first.length()), '/')) {
-      paths = paths.stream().flatMap(path -> matches(path, name).stream()).toList();
+    Optional<Path> start = root.isEmpty() ? Optional.empty() : parse(root.get());
+    return start.isEmpty() ? List.of() : below(start.get(), pattern.substring(first.length()));
+  }
+
+  /** The existing paths that match a relative pattern. */
+  static List<Path> below(Path root, String pattern) {
+    List<Path> paths = List.of(root);
+    for (String name : StringUtils.split(pattern, '/')) {
+      List<Path> next = new ArrayList<>();
+      for (Path path : paths) {
+        next.addAll(matches(path, name));
+      }
+      paths = next;
     }
     return paths;
   }
 
-  /** The entries of a folder with the given name, newest first if the name has a {@code *}. */
+  /**
+   * The entries of a folder with the given name, newest first if the name has its one {@code *}.
+   */
   static List<Path> matches(Path folder, String name) {
     if (!name.contains("*")) {
-      return Stream.of(folder.resolve(name)).filter(Files::exists).toList();
+      Path entry = folder.resolve(name);
+      return Files.exists(entry) ? List.of(entry) : List.of();
     }
+    String start = StringUtils.substringBefore(name, '*');
+    String end = name.substring(start.length() + 1);
+    boolean anyCase = SystemUtils.IS_OS_WINDOWS;
     List<Path> found = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, name)) {
-      entries.forEach(found::add);
-    } catch (IOException | DirectoryIteratorException unreadable) {
-      return List.of();
+    String[] entries = folder.toFile().list();
+    for (String entry : entries == null ? new String[0] : entries) {
+      int tail = entry.length() - end.length();
+      if (tail >= start.length()
+          && entry.regionMatches(anyCase, 0, start, 0, start.length())
+          && entry.regionMatches(anyCase, tail, end, 0, end.length())) {
+        Optional<Path> file = parse(entry);
+        if (file.isPresent()) {
+          found.add(folder.resolve(file.get()));
+        }
+      }
     }
-    return found.stream().sorted(NEWEST_FIRST).toList();
+    if (found.size() > 1) {
+      found.sort(
+          Comparator.comparing(Folders::versionOf, Arrays::compare)
+              .thenComparing(p -> p)
+              .reversed());
+    }
+    return List.copyOf(found);
   }
 
   /** The entries of the system's library path. An empty entry means the working directory. */
   static List<Path> libraryPath(Host host) {
-    Optional<String> value =
+    return entries(
         switch (host.os()) {
-          case LINUX -> host.variable("LD_LIBRARY_PATH");
-          case WINDOWS -> host.variable("PATH");
-          case MACOS -> host.variable("DYLD_LIBRARY_PATH");
-        };
-    String separator = host.os() == Host.Os.WINDOWS ? ";" : "[:;]";
-    return value.stream()
-        .flatMap(entries -> Stream.of(entries.split(separator, -1)))
-        .flatMap(entry -> parse(entry).stream())
-        .toList();
+          case LINUX -> "LD_LIBRARY_PATH";
+          case WINDOWS -> "PATH";
+          case MACOS -> "DYLD_LIBRARY_PATH";
+        },
+        host);
+  }
+
+  /** The entries of a variable that lists folders. Windows allows quotes around each. */
+  static List<Path> entries(String variable, Host host) {
+    Optional<String> value = host.variable(variable);
+    boolean windows = host.os() == Host.Os.WINDOWS;
+    List<Path> folders = new ArrayList<>();
+    for (String entry :
+        StringUtils.splitPreserveAllTokens(value.orElse(""), windows ? ";" : ":;")) {
+      Optional<Path> folder = parse(windows ? entry.replace("\"", "") : entry);
+      if (folder.isPresent()) {
+        folders.add(folder.get());
+      }
+    }
+    return folders;
   }
 
   /** Whether a file here could come from the working directory or from another user. */
@@ -82,6 +123,13 @@ final class Folders {
     }
   }
 
+  /** Reads without {@link Files}, whose channels take milliseconds to start. */
+  static byte[] contents(Path file) throws IOException {
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      return in.readAllBytes();
+    }
+  }
+
   static Optional<Path> parse(String path) {
     try {
       return Optional.of(Path.of(path));
@@ -91,7 +139,7 @@ final class Folders {
   }
 
   private static int[] versionOf(Path path) {
-    return NUMBER
+    return Pattern.compile("[0-9]{1,9}")
         .matcher(String.valueOf(path.getFileName()))
         .results()
         .mapToInt(number -> Integer.parseInt(number.group()))

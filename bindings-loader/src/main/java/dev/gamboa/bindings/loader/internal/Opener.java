@@ -15,6 +15,12 @@ interface Opener {
     Refusal(String reason) {
       super(reason);
     }
+
+    /** The reason, without the name that the system puts before it. */
+    String reason(String location) {
+      String words = String.valueOf(getMessage());
+      return words.startsWith(location + ": ") ? words.substring(location.length() + 2) : words;
+    }
   }
 
   /** Loads an absolute path, or on Linux a bare name, for the life of the process. */

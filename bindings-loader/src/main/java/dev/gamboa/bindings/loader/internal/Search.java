@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** One search for one library: the order of candidates, and the record of what happened. */
@@ -102,12 +101,20 @@ final class Search {
     List<Path> safe = new ArrayList<>();
     for (Path folder : all.distinct().toList()) {
       if (Folders.isUnsafe(folder, host)) {
-        attempts.add("'" + folder + "': skipped, a relative or shared folder");
+        skipped(folder);
       } else {
         safe.add(folder);
       }
     }
-    return safe;
+    List<String> wheels = library.wheelFolders(host.os());
+    if (!wheels.isEmpty()) {
+      safe.addAll(new PythonPackages(host, this::skipped).folders(wheels));
+    }
+    return safe.stream().distinct().toList();
+  }
+
+  private void skipped(Path folder) {
+    attempts.add("'" + folder + "': skipped, a relative or shared folder");
   }
 
   private Optional<Opened> find(List<String> names, List<Path> folders) {
@@ -172,7 +179,7 @@ final class Search {
       attempts.add(opened.file() + ": loaded");
       return Optional.of(opened);
     } catch (Refusal refusal) {
-      String reason = Strings.CS.removeStart(String.valueOf(refusal.getMessage()), location + ": ");
+      String reason = refusal.reason(location);
       boolean bareName = !location.contains("/") && !location.contains("\\");
       // A missing dependency reads the same, but starts with its own name.
       if (bareName && reason.startsWith("cannot open shared")) {

@@ -21,6 +21,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The order of the search on each system, with empty files and a pretended dynamic linker. */
 class SearchTest {
+  private static final String WHEEL_13 =
+      "lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13";
+
   @TempDir Path root;
   private final Map<String, String> environment = new HashMap<>();
   private final Map<String, String> properties = new HashMap<>();
@@ -34,6 +37,7 @@ class SearchTest {
     "LINUX, NVRTC, CUDA_HOME, lib64/libnvrtc.so.11.2",
     "LINUX, NVRTC, CONDA_PREFIX, lib/libnvrtc.so.12",
     "LINUX, HIP, ROCM_PATH, lib/libamdhip64.so.7",
+    "LINUX, HIP, ROCM_PATH, core-7.10/lib/libamdhip64.so.7",
     "LINUX, HIP, HIP_PATH, lib/libamdhip64.so",
     "LINUX, HIPRTC, ROCM_PATH, lib/libamdhip64.so.5",
     "LINUX, HSA, CONDA_PREFIX, lib/libhsa-runtime64.so.1",
@@ -52,6 +56,75 @@ class SearchTest {
     environment.put(variable, root.toString());
     Path installed = install(file);
     assertThat(loaded(os, library)).isEqualTo(installed);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HIP", "HIPRTC", "HSA", "OPENCL"})
+  void aRuntimeOnlyRocmIsSoughtInItsUsualPlace(Catalog library) {
+    assertThat(library.folders(host(Os.LINUX)))
+        .containsSubsequence("/opt/rocm/lib", "/opt/rocm/core-*/lib", "/opt/rocm-*/lib");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "LINUX, VIRTUAL_ENV, lib/python3.12/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12",
+    "LINUX, VIRTUAL_ENV, lib64/python3.9/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+    "LINUX, CONDA_PREFIX, lib/python3.13t/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+    "LINUX, PYTHONPATH, nvidia/cuda_nvrtc/lib/libnvrtc.so.11.2",
+    "LINUX, PYTHONUSERBASE, lib/python3/dist-packages/nvidia/cu13/lib/libnvrtc.so.13",
+    "LINUX, HOME, .local/lib/python3.11/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+    "LINUX, HOME, .pyenv/versions/3.11.2/lib/python3.11/site-packages/nvidia/cu13/lib/libnvrtc.so.13",
+    "WINDOWS, VIRTUAL_ENV, Lib/site-packages/nvidia/cuda_nvrtc/bin/nvrtc64_120_0.dll",
+    "WINDOWS, CONDA_PREFIX, Lib/site-packages/nvidia/cu13/bin/x86_64/nvrtc64_130_0.dll",
+    "WINDOWS, APPDATA, Python/Python312/site-packages/nvidia/cuda_nvrtc/bin/nvrtc64_120_0.dll"
+  })
+  void findsNvrtcInAWheel(Os os, String variable, String file) throws IOException {
+    environment.put(variable, root.toString());
+    Path installed = install(file);
+    assertThat(loaded(os, Catalog.NVRTC)).isEqualTo(installed);
+  }
+
+  @Test
+  void aPythonOnPathLeadsToItsEnvironmentAndThenToItsInstallation() throws IOException {
+    Path bin = Files.createDirectories(root.resolve("venv/bin"));
+    Files.createSymbolicLink(bin.resolve("python"), install("base/bin/python3.12"));
+    environment.put("PATH", "/absent:" + bin);
+    Path base = install("base/" + WHEEL_13);
+    assertThat(loaded(Os.LINUX, Catalog.NVRTC)).isEqualTo(base);
+    Path own = install("venv/" + WHEEL_13);
+    assertThat(loaded(Os.LINUX, Catalog.NVRTC)).isEqualTo(own);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"py/python.exe", "py/Scripts/python.exe"})
+  void aPythonOnPathIsFollowedOnWindowsEvenInQuotes(String python) throws IOException {
+    environment.put("PATH", "\"" + install(python).getParent() + "\"");
+    Path nvrtc = install("py/Lib/site-packages/nvidia/cuda_nvrtc/bin/nvrtc64_120_0.dll");
+    assertThat(loaded(Os.WINDOWS, Catalog.NVRTC)).isEqualTo(nvrtc);
+  }
+
+  @Test
+  void aWheelBeatsTheToolkitOnlyIfTheDriverNeedsIt() throws IOException {
+    environment.putAll(Map.of("CUDA_HOME", root.toString(), "VIRTUAL_ENV", root.toString()));
+    Path toolkit = install("lib64/libnvrtc.so.13");
+    install(WHEEL_13);
+    Path older = install("lib/python3.12/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12");
+    cudaDriverMajor = 13;
+    assertThat(loaded(Os.LINUX, Catalog.NVRTC)).isEqualTo(toolkit);
+    cudaDriverMajor = 12;
+    assertThat(loaded(Os.LINUX, Catalog.NVRTC)).isEqualTo(older);
+  }
+
+  @ParameterizedTest
+  @CsvSource({".", "lib/python3.12/site-packages", "lib/python3.12/site-packages/nvidia/cu13/lib"})
+  void aWheelBelowAFolderThatAnyoneCanWriteIsSkipped(String shared) throws IOException {
+    environment.put("VIRTUAL_ENV", root.toString());
+    Path nvrtc = install(WHEEL_13);
+    Files.setPosixFilePermissions(
+        root.resolve(shared), PosixFilePermissions.fromString("rwxrwxrwx"));
+    Outcome outcome = search(Os.LINUX, Catalog.NVRTC);
+    assertThat(outcome).isInstanceOf(Outcome.Failed.class);
+    assertThat(outcome.attempts()).anyMatch(a -> a.contains(nvrtc.getParent() + "': skipped"));
   }
 
   @Test
@@ -191,8 +264,11 @@ class SearchTest {
   }
 
   private Outcome search(Os os, Catalog library) {
-    Host host = new Host(os, false, environment::get, properties::get);
-    return new Search(library, host, new PretendedOpener()).run();
+    return new Search(library, host(os), new PretendedOpener()).run();
+  }
+
+  private Host host(Os os) {
+    return new Host(os, false, environment::get, properties::get);
   }
 
   private final class PretendedOpener implements Opener {
