@@ -20,10 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The list of backends. */
 final class Backends {
-  /**
-   * In the order that their devices are numbered and their libraries loaded. OpenCL has to be last:
-   * PoCL brings in the system's libstdc++, which can be too old for ROCm.
-   */
+  /** In the order that their devices are numbered and their libraries loaded. */
   static final List<ForeignRuntime> ALL =
       List.of(ForeignRuntime.CUDA, ForeignRuntime.HIP, ForeignRuntime.HSA, ForeignRuntime.OPENCL);
 

@@ -4,14 +4,20 @@ import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.gamboa.bindings.cuda.CUhostFn;
 import dev.gamboa.bindings.cuda.Cuda;
+import dev.gamboa.bindings.hip.Hip;
+import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.bindings.loader.BindingException;
+import dev.gamboa.bindings.loader.NativeLibrary;
 import dev.gamboa.bindings.nvrtc.Nvrtc;
+import dev.gamboa.bindings.opencl.OpenCl;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +40,11 @@ final class UserProgram {
         case "critical" -> System.out.println("critical: " + critical());
         case "loaders" -> System.out.println("loaders: " + initInTwoClassLoaders());
         case "classes" -> System.out.println("classes: " + initialiseEveryClass());
+        case "hsa" -> report(action, () -> outcome(Hsa.library()));
+        case "hip" -> report(action, () -> outcome(Hip.library()));
+        case "platforms" -> report(action, UserProgram::countPlatforms);
+        case "maps" -> System.out.println(Files.readString(Path.of("/proc/self/maps")));
+        case String function when function.startsWith("hip") -> callByEveryRoute(function);
         default -> throw new IllegalArgumentException(action);
       }
     }
@@ -45,6 +56,39 @@ final class UserProgram {
     } catch (BindingException e) {
       System.out.println(action + ": " + e.reason() + " " + e.getMessage().replace('\n', ' '));
     }
+  }
+
+  private static String outcome(NativeLibrary library) {
+    return library.failure().orElse("loaded");
+  }
+
+  private static int countPlatforms() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment count = arena.allocate(OpenCl.C_INT);
+      OpenCl.clGetPlatformIDs(0, NULL, count);
+      return count.get(OpenCl.C_INT, 0);
+    }
+  }
+
+  /** Passes zero for every argument. */
+  private static void callByEveryRoute(String function) throws Throwable {
+    MethodHandle handle = (MethodHandle) Hip.class.getMethod(function + "$handle").invoke(null);
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    MethodHandle method = lookup.findStatic(Hip.class, function, handle.type());
+    MethodHandle address = lookup.unreflect(Hip.class.getMethod(function + "$address"));
+    for (MethodHandle route : List.of(method, handle, address)) {
+      List<Object> zeros =
+          route.type().parameterList().stream()
+              .<Object>map(type -> type.isPrimitive() ? 0 : NULL)
+              .toList();
+      try {
+        Object result = route.invokeWithArguments(zeros);
+        System.out.println(function + ": " + (result instanceof Integer ? result : "found"));
+      } catch (BindingException e) {
+        System.out.println(function + ": " + e.reason() + " " + e.getMessage());
+      }
+    }
+    System.out.println(function + ": " + Hip.library().hasSymbol(function));
   }
 
   private static boolean has(String symbol) {

@@ -114,7 +114,8 @@ public final class LazyLibrary implements NativeLibrary {
   private Outcome search() {
     Host host = Host.current();
     try {
-      return new Search(library, host, new SystemOpener(host.os())).run();
+      Opener opener = new SystemOpener(host.os());
+      return new Search(library, host, opener, CxxRuntime.chooseOnce(host, opener)).run();
     } catch (IllegalCallerException denied) {
       return new Failed(Reason.NATIVE_ACCESS_DENIED, deniedMessage(), List.of());
     }

@@ -26,10 +26,12 @@ final class Search {
   private final Catalog library;
   private final Host host;
   private final Opener opener;
-  private final List<String> attempts = new ArrayList<>();
+  private final List<String> attempts;
   private @Nullable String firstRefusal;
 
-  Search(Catalog library, Host host, Opener opener) {
+  /** {@code earlier} is what was tried on this search's behalf before it began. */
+  Search(Catalog library, Host host, Opener opener, List<String> earlier) {
+    this.attempts = new ArrayList<>(earlier);
     this.library = library;
     this.host = host;
     this.opener = opener;
@@ -223,6 +225,7 @@ final class Search {
   }
 
   private Outcome failed(String message) {
-    return new Outcome.Failed(Reason.LIBRARY_UNAVAILABLE, message, List.copyOf(attempts));
+    String cure = firstRefusal == null ? "" : CxxRuntime.cure(firstRefusal, host);
+    return new Outcome.Failed(Reason.LIBRARY_UNAVAILABLE, message + cure, List.copyOf(attempts));
   }
 }

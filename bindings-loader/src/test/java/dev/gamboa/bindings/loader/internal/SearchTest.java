@@ -264,7 +264,7 @@ class SearchTest {
   }
 
   private Outcome search(Os os, Catalog library) {
-    return new Search(library, host(os), new PretendedOpener()).run();
+    return new Search(library, host(os), new PretendedOpener(), List.of()).run();
   }
 
   private Host host(Os os) {
