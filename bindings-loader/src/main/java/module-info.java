@@ -1,11 +1,12 @@
 /** Finds the vendors' libraries and binds their symbols on first use. */
-@SuppressWarnings("module") // The bindings are compiled after this module.
+@SuppressWarnings("module") // Those modules are compiled after this module.
 module dev.gamboa.bindings.loader {
   requires org.apache.commons.lang3;
   requires static org.jspecify;
 
   exports dev.gamboa.bindings.loader;
   exports dev.gamboa.bindings.loader.internal to
+      dev.gamboa,
       dev.gamboa.bindings.cuda,
       dev.gamboa.bindings.hip,
       dev.gamboa.bindings.hsa,

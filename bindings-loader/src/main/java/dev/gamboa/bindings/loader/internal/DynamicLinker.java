@@ -1,11 +1,14 @@
 package dev.gamboa.bindings.loader.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gamboa.bindings.loader.internal.Opener.Refusal;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -16,12 +19,13 @@ import java.util.Optional;
  */
 final class DynamicLinker {
   private static final int RTLD_LAZY = 1;
+  private static final int RTLD_NOW = 2;
   // These two have other values, or none, outside Linux.
   private static final int RTLD_NOLOAD = 4;
   private static final int RTLD_DI_LINKMAP = 2;
 
   /**
-   * The JVM takes milliseconds to link each new signature, so one serves all four functions. Their
+   * The JVM takes milliseconds to link each new signature, so one serves every function. Their
    * arguments go in registers, where a narrower or an unused one does no harm.
    */
   private static final FunctionDescriptor THREE_WORDS =
@@ -32,23 +36,41 @@ final class DynamicLinker {
 
   /** Why a library does not load. */
   String failure(String location) {
-    MethodHandle dlerror = link("dlerror");
     try (Arena arena = Arena.ofConfined()) {
-      long name = arena.allocateFrom(location).address();
-      // The JVM's own dlsym calls clear the error, and it makes them as code first runs.
-      for (int attempt = 0; attempt < 3; attempt++) {
-        long handle = call(dlopen, name, RTLD_LAZY, 0);
-        long error = call(dlerror, 0, 0, 0);
-        if (handle != 0) {
-          call(dlclose, handle, 0, 0);
-          return "failed once, then loaded";
-        }
-        if (error != 0) {
-          return memoryAt(error).getString(0);
-        }
+      call(dlclose, open(location, RTLD_LAZY, arena), 0, 0);
+      return "failed once, then loaded";
+    } catch (Refusal refusal) {
+      return String.valueOf(refusal.getMessage());
+    }
+  }
+
+  /** Whether a library has a symbol. With {@code bindNow}, an undefined function refuses it. */
+  boolean exports(String location, boolean bindNow, String symbol) throws Refusal {
+    try (Arena arena = Arena.ofConfined()) {
+      long handle = open(location, bindNow ? RTLD_NOW : RTLD_LAZY, arena);
+      try {
+        return call(link("dlsym"), handle, arena.allocateFrom(symbol).address(), 0) != 0;
+      } finally {
+        call(dlclose, handle, 0, 0);
       }
     }
-    return "the dynamic linker gave no reason";
+  }
+
+  private long open(String location, int mode, Arena arena) throws Refusal {
+    MethodHandle dlerror = link("dlerror");
+    long name = arena.allocateFrom(location).address();
+    // The JVM's own dlsym calls clear the error, and it makes them as code first runs.
+    for (int attempt = 0; attempt < 3; attempt++) {
+      long handle = call(dlopen, name, mode, 0);
+      long error = call(dlerror, 0, 0, 0);
+      if (handle != 0) {
+        return handle;
+      }
+      if (error != 0) {
+        throw new Refusal(memoryAt(error).getString(0));
+      }
+    }
+    throw new Refusal("the dynamic linker gave no reason");
   }
 
   /** The file behind a name, if the process has loaded it. Linux only. */
@@ -85,9 +107,21 @@ final class DynamicLinker {
     return linker.downcallHandle(linker.defaultLookup().findOrThrow(function), THREE_WORDS);
   }
 
-  /** Calls any function of one pointer, with the signature that is linked already. */
-  static void call(MemorySegment function, long pointer) {
-    call(Linker.nativeLinker().downcallHandle(function, THREE_WORDS), pointer, 0, 0);
+  /** What a function such as {@code cuDriverGetVersion} stores, or 0 if it is absent or fails. */
+  static int version(SymbolLookup library, String function) {
+    Optional<MemorySegment> address = library.find(function);
+    if (address.isEmpty()) {
+      return 0;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment version = arena.allocate(JAVA_INT);
+      call(
+          Linker.nativeLinker().downcallHandle(address.get(), THREE_WORDS),
+          version.address(),
+          0,
+          0);
+      return version.get(JAVA_INT, 0);
+    }
   }
 
   private static long call(MethodHandle function, long first, long second, long third) {

@@ -1,9 +1,7 @@
 package dev.gamboa.bindings.loader.internal;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 
 /**
@@ -39,11 +37,8 @@ record SystemOpener(Host.Os os) implements Opener {
       return 0;
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment version = arena.allocate(ValueLayout.JAVA_INT);
-      SymbolLookup.libraryLookup(driver, arena)
-          .find("cuDriverGetVersion")
-          .ifPresent(function -> DynamicLinker.call(function, version.address()));
-      return version.get(ValueLayout.JAVA_INT, 0) / 1000;
+      return DynamicLinker.version(SymbolLookup.libraryLookup(driver, arena), "cuDriverGetVersion")
+          / 1000;
     }
   }
 

@@ -3,6 +3,7 @@ package dev.gamboa.internal.backend.opencl;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gamboa.bindings.loader.internal.SkippedDrivers;
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.ForeignRuntime;
@@ -44,14 +45,14 @@ public final class OpenClBackend implements Backend {
   @Override
   public Discovery discover() {
     Libraries.require(runtime(), OpenCl.library(), REQUIRED);
-    // Before listing: a loader with several drivers starts each of them then, in order to sort
-    // them.
+    // Before listing: a loader with several drivers starts each of them then, to sort them.
     SignalGuard.tellDrivers("POCL_SIGFPE_HANDLER", "0");
     SignalGuard.tellDrivers("CL_DISABLE_STACK_TRACE", "1");
     List<MemorySegment> ids =
         list("clGetPlatformIDs", OpenCl.CL_PLATFORM_NOT_FOUND_KHR(), OpenCl::clGetPlatformIDs);
+    List<String> skipped = SkippedDrivers.of(OpenCl.library(), ids.isEmpty());
     SignalGuard.disarmLoadedCompilers();
-    if (ids.isEmpty()) {
+    if (ids.isEmpty() && skipped.isEmpty()) {
       return Discovery.failed(
           "No OpenCL platform is installed; install your GPU's driver, or PoCL (pocl-opencl-icd)"
               + " for the CPU");
@@ -69,11 +70,12 @@ public final class OpenClBackend implements Backend {
         problems.add("Platform " + ids.indexOf(id) + " failed: " + e.getMessage());
       }
     }
-    if (devices.isEmpty() && problems.isEmpty()) {
+    if (!ids.isEmpty() && devices.isEmpty() && problems.isEmpty()) {
       problems.add(
           "No OpenCL platform has a device. PoCL has none when it cannot write its cache folder"
               + " (POCL_CACHE_DIR)");
     }
+    problems.addAll(skipped);
     return new Discovery(platforms, devices, String.join("\n", problems));
   }
 
