@@ -11,7 +11,7 @@ public final class BindingException extends RuntimeException {
   public enum Reason {
     /** The library was not found, or was found and failed to load. */
     LIBRARY_UNAVAILABLE,
-    /** The library is loaded and does not export the function. */
+    /** The library is loaded and does not export the function, or not with the bound ABI. */
     SYMBOL_MISSING,
     /** The JVM denies native access and {@code --enable-native-access} does not lift that. */
     NATIVE_ACCESS_DENIED

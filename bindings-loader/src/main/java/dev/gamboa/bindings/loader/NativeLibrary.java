@@ -32,7 +32,8 @@ public sealed interface NativeLibrary permits LazyLibrary {
 
   /**
    * {@return whether the library is available and exports the symbol} Each call looks it up again,
-   * so keep the answer if it is needed on a hot path.
+   * so keep the answer if it is needed on a hot path. A function that the library exports with
+   * another ABI than the binding's does not count.
    *
    * @param symbol the exported name, such as {@code cuMemAlloc_v2}
    */

@@ -65,16 +65,31 @@ public final class LazyLibrary implements NativeLibrary {
   @Override
   public boolean hasSymbol(String symbol) {
     Validate.isTrue(!symbol.isEmpty(), "The symbol name is empty");
-    return outcome() instanceof Loaded loaded && loaded.symbols().find(symbol).isPresent();
+    return outcome() instanceof Loaded loaded
+        && loaded.symbols().find(symbol).isPresent()
+        && changedAbi(symbol, loaded).isEmpty();
   }
 
   /** {@return the address of a function} Throws {@link BindingException} if there is none. */
   public MemorySegment address(String function) {
     return switch (outcome()) {
-      case Loaded loaded ->
-          loaded.symbols().find(function).orElseThrow(() -> missing(function, loaded.file()));
+      case Loaded loaded -> address(function, loaded);
       case Failed failed -> throw unavailable(function, failed);
     };
+  }
+
+  private MemorySegment address(String function, Loaded loaded) {
+    MemorySegment address =
+        loaded.symbols().find(function).orElseThrow(() -> missing(function, loaded.file()));
+    Optional<String> refusal = changedAbi(function, loaded);
+    if (refusal.isPresent()) {
+      throw new BindingException(Reason.SYMBOL_MISSING, refusal.get());
+    }
+    return address;
+  }
+
+  private Optional<String> changedAbi(String function, Loaded loaded) {
+    return library == Catalog.HIP ? Hip7Changes.refusal(function, loaded) : Optional.empty();
   }
 
   /** {@return the plain downcall, or else a handle that throws {@link BindingException}} */
