@@ -46,6 +46,19 @@ static void find_dynamic_shared(const char *source, struct program_interface *in
     }
 }
 
+/* The compiler's kernel that calls the constructors, or the destructors, is the one function with
+   that attribute here. The host's loader must not run it, so the attribute only gives it a place. */
+static void stand_in(struct signature *kernel, const char *name, const char *attribute, char *symbol,
+                     struct text *dialect) {
+    if (strcmp(kernel->name, name)) return;
+    kernel->name = symbol;
+    text_format(dialect,
+                "#define %s used, section(\"gamboa_%s\")\n"
+                "extern \"C\" __attribute__((visibility(\"hidden\"))) void __start_gamboa_%s();\n"
+                "static void %s() { __start_gamboa_%s(); }\n",
+                attribute, attribute, attribute, symbol, attribute);
+}
+
 static void *build(struct image image, const struct card *card, struct program_interface *interface,
                    struct text *log) {
     SCOPED_TEXT(recording);
@@ -57,8 +70,16 @@ static void *build(struct image image, const struct card *card, struct program_i
     SCOPED_TEXT(dialect);
     text_format(&dialect, "%s#define __%s__ 1\n", dialect_text, card->processor);
     struct program_interface in_hip = *interface;
+    in_hip.kernels = heap_zeroed(in_hip.kernel_count * sizeof *in_hip.kernels);
+    for (int i = 0; i < in_hip.kernel_count; i++) {
+        in_hip.kernels[i] = interface->kernels[i];
+        stand_in(&in_hip.kernels[i], "amdgcn.device.init", "constructor", "__gamboa_init", &dialect);
+        stand_in(&in_hip.kernels[i], "amdgcn.device.fini", "destructor", "__gamboa_fini", &dialect);
+    }
     in_hip.dialect = dialect.bytes;
-    return host_program_load(&recording, &in_hip, log);
+    void *library = host_program_load(&recording, &in_hip, log);
+    free(in_hip.kernels);
+    return library;
 }
 
 static struct kernel *kernel_create(struct program *program, int index) {

@@ -74,6 +74,10 @@ static int lock_pages(void *pointer, size_t size, const hsa_agent_t *agents, int
     unsigned set;
     TRY(agents_resolve(agents, count, &set));
     uintptr_t host = (uintptr_t)pointer;
+    struct allocation *known = memory_at(host);
+    if (memory_is_live(known) && known->kind == MEMORY_PINNED) {
+        return violation(HSA_STATUS_ERROR, "%p is from a pool, and so cannot be locked", pointer);
+    }
     if (host_accessible_bytes(host, true) < size) {
         /* A client cannot always know that a mapping is read-only. */
         if (host_accessible_bytes(host, false) >= size) return HSA_STATUS_ERROR;

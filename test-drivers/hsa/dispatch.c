@@ -82,7 +82,9 @@ static bool check_hidden(const struct kernel *kernel, const char *kernarg, const
         }
         bool is_service = strstr(argument.kind, "_hostcall_") || strstr(argument.kind, "_printf_") ||
                           strstr(argument.kind, "_heap_");
-        if (is_service && !memory_is_live(memory_at(actual))) {
+        /* The kernels that call constructors list every service, so the metadata proves no need. */
+        bool in_doubt = !strncmp(kernel->signature->name, "amdgcn.device.", 14);
+        if (is_service && !in_doubt && !memory_is_live(memory_at(actual))) {
             return violation(false, "%s needs memory behind its %s", kernel->signature->name,
                              argument.kind);
         }

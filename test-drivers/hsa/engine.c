@@ -2,6 +2,7 @@
 
 #include "core/heap.h"
 #include "core/vendor.h"
+#include "fault.h"
 
 enum { BRIEF_NANOSECONDS = 2000000 };
 
@@ -23,8 +24,12 @@ static bool has_failed(const struct engine *engine) {
     return engine->on_failure && engine->domain.sticky_status;
 }
 
+static bool is_frozen(const struct engine *engine) {
+    return engine->on_failure && fault_has_stopped(engine->domain.device);
+}
+
 static bool has_work_to_drop(const struct engine *engine) {
-    return has_failed(engine) && (engine->oldest || !engine->reported);
+    return has_failed(engine) && !is_frozen(engine) && (engine->oldest || !engine->reported);
 }
 
 void engines_wake(void) {
@@ -70,6 +75,14 @@ void engines_fail_queues(int status) {
 }
 
 void vendor_recover(void) {
+    for (struct engine *engine = engines; engine; engine = engine->next) {
+        if (!is_frozen(engine)) continue;
+        engine->domain.sticky_status = HSA_STATUS_ERROR_MEMORY_FAULT;
+        engine->reported = true;
+        engine->faulted = false;
+    }
+    faults_clear();
+    engines_wake();
     engines_await_dropped_work();
     for (struct engine *engine = engines; engine; engine = engine->next) {
         engine->domain.sticky_status = engine->reported = 0;
@@ -141,7 +154,6 @@ void task_depend_on(struct task *task, struct signal *signal) {
 void engine_submit(struct engine *engine, struct task *task) {
     task->engine = engine;
     task->timed = engine->timing;
-    task->launched = !engine->on_failure;
     task->older = engine->newest;
     *(engine->newest ? &engine->newest->newer : &engine->oldest) = task;
     engine->newest = task;
@@ -178,22 +190,14 @@ static void task_free(struct task *task) {
     free(task);
 }
 
-void engine_open_gates(struct engine *engine) {
-    for (struct task *task = engine->oldest, *newer; task; task = newer) {
-        newer = task->newer;
-        if (task->kind == TASK_GATE) task_free(task);
-    }
-    engines_wake();
-}
-
 static void launch(struct task *task) {
     if (!task->launched && task->on_launch) task->on_launch(task);
     task->launched = true;
 }
 
 void engine_launch_all_possible(struct engine *engine) {
-    for (struct task *task = engine->oldest; task; task = task->newer) {
-        if (task->kind == TASK_GATE || (task->barrier_bit && task->older)) return;
+    for (struct task *task = engine->oldest; task && !is_frozen(engine); task = task->newer) {
+        if (task->barrier_bit && task->older) return;
         launch(task);
         if (task->kind != TASK_WORK) return;
     }
@@ -252,6 +256,10 @@ static void run(struct engine *engine, struct task *task, int status) {
         status = HSA_STATUS_ERROR_MEMORY_FAULT;
     }
     if (!status && task->work) task->work->run(task->work, domain);
+    if (engine->on_failure && domain->sticky_status == HSA_STATUS_ERROR_MEMORY_FAULT && task->work) {
+        engine->faulted = true;
+        return fault_raise(domain->device);
+    }
     if (!domain->sticky_status) domain->sticky_status = status;
     /* A failed queue finishes its task after it has reported the failure. */
     if (has_failed(engine)) return;
@@ -261,6 +269,7 @@ static void run(struct engine *engine, struct task *task, int status) {
 
 static bool step(struct engine *engine) {
     int status = 0;
+    if (is_frozen(engine)) return false;
     if (!has_failed(engine)) {
         struct task *task = engine->wanted ? next_task(engine, &status) : NULL;
         if (task) run(engine, task, status);

@@ -6,9 +6,8 @@
 
 enum task_kind {
     TASK_WORK,        /* a dispatch or a copy */
-    TASK_BARRIER_AND, /* these three keep later tasks from launching */
+    TASK_BARRIER_AND, /* these two keep later tasks from launching */
     TASK_BARRIER_OR,
-    TASK_GATE,
 };
 
 struct dependency {
@@ -37,6 +36,7 @@ struct engine {
     /* Reports a failure, after which every task is dropped. Without it a task fails alone. */
     void (*on_failure)(struct engine *engine);
     bool timing;
+    bool faulted; /* one of its own kernels made an illegal access */
     struct task *oldest, *newest;
 
     int wanted;
@@ -57,7 +57,6 @@ void task_depend_on(struct task *task, struct signal *signal);
 /* Takes over a task from the heap, and its work. */
 void engine_submit(struct engine *engine, struct task *task);
 void engine_launch_all_possible(struct engine *engine);
-void engine_open_gates(struct engine *engine);
 void engine_fail(struct engine *engine, int status);
 
 /* Has it run, with all that it needs and nothing else. */

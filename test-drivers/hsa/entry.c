@@ -5,6 +5,7 @@
 
 #include "core/vendor.h"
 #include "engine.h"
+#include "fault.h"
 
 struct domain runtime;
 static int initializations;
@@ -39,6 +40,8 @@ hsa_status_t hsa_shut_down(void) {
     ENTER();
     if (--initializations) return HSA_STATUS_SUCCESS;
     engines_stop();
+    faults_clear();
+    faults_forget_handlers();
     objects_retire_owned_by(&runtime);
     lock_announce_change();
     return HSA_STATUS_SUCCESS;

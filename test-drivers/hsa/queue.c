@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 
 #include "agent.h"
-#include "core/heap.h"
 #include "core/vendor.h"
 
 #define CONTAINER(pointer, member) \
@@ -22,6 +21,7 @@ static void retire(struct object *object) {
     struct aql_queue *queue = (struct aql_queue *)object;
     object_retire(&queue->doorbell->object);
     engine_stop(&queue->engine);
+    object_retire(&queue->gate->object);
     queue_count[queue->engine.domain.device]--;
     mmap(queue->ring, queue->visible.size * sizeof *queue->ring, PROT_NONE,
          MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
@@ -75,6 +75,8 @@ hsa_status_t hsa_queue_create(hsa_agent_t handle, uint32_t size, hsa_queue_type3
     queue->doorbell = signal_create(0);
     queue->doorbell->object.implicit = true;
     queue->doorbell->rings = queue;
+    queue->gate = signal_create(1);
+    queue->gate->object.implicit = true;
     queue->visible = (hsa_queue_t){type, HSA_QUEUE_FEATURE_KERNEL_DISPATCH, ring,
                                    signal_handle(queue->doorbell), size, 0, (uintptr_t)queue};
     queue->needs_acquire = true;
@@ -94,6 +96,10 @@ hsa_status_t hsa_queue_destroy(hsa_queue_t *handle) {
     engines_await_dropped_work();
     struct aql_queue *queue = queue_require(handle);
     if (!queue) return HSA_STATUS_ERROR_INVALID_QUEUE;
+    if (queue->engine.faulted) {
+        violation(0, "destroying queue %p after its memory fault never returns before ROCm 7",
+                  (void *)handle);
+    }
     struct task *task = queue->engine.oldest;
     while (task && !task->work && !task->completion) task = task->newer;
     if (task && !queue->engine.domain.sticky_status) {
@@ -187,17 +193,26 @@ UPDATES(scacquire)
 UPDATES(screlease)
 UPDATES(scacq_screl)
 
+/* A gate is a barrier packet from another producer, so a client can see that the queue is busy. */
 void vendor_hold(void *handle) {
     struct aql_queue *queue = queue_require(handle);
     if (!queue) return;
-    struct task *gate = heap_zeroed(sizeof *gate);
-    gate->kind = TASK_GATE;
-    engine_submit(&queue->engine, gate);
+    if (queue->write_index - queue->read_index >= queue->visible.size) {
+        violation(0, "queue %p has no room for a gate", handle);
+        return;
+    }
+    uint64_t index = queue->write_index++;
+    queue_slot(queue, index)->barrier = (hsa_barrier_and_packet_t){
+        .header = HSA_PACKET_TYPE_BARRIER_AND, .dep_signal = {signal_handle(queue->gate)}};
+    queue_ring(queue, index);
 }
 
+/* As if the signal fell and rose again: the gates so far open, and later ones are closed. */
 void vendor_release(void *handle) {
     struct aql_queue *queue = find(handle, true);
-    if (queue) engine_open_gates(&queue->engine);
+    if (!queue || !queue->object.alive) return;
+    queue->gate->early_resets++;
+    engines_wake();
 }
 
 long vendor_pending(void *handle) {

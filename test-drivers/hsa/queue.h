@@ -14,6 +14,7 @@ struct aql_queue {
     struct engine engine;
     union packet *ring;
     struct signal *doorbell;
+    struct signal *gate; /* what the packets of gamboa_test_hold wait for */
     uint64_t write_index, read_index;
     uint64_t fetched, rung; /* how many packets were taken, and how many announced */
     bool polled;

@@ -84,11 +84,38 @@ IN_FLIGHT(no_acquire_after_dependency, "acquire fence of system", barrier = barr
           barrier.header = HSA_PACKET_TYPE_BARRIER_AND; submit(&barrier);
           packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH | FENCES(AGENT, SYSTEM); submit(&packet))
 
-WRONG(kernel_faults, "outside every allocation") {
+static _Atomic int faults_heard;
+
+static hsa_status_t hear_fault(const hsa_amd_event_t *event, void *verdict) {
+    EQUAL(HSA_AMD_GPU_MEMORY_FAULT_EVENT, event->event_type);
+    EQUAL(gpu.handle, event->memory_fault.agent.handle);
+    faults_heard++;
+    return (hsa_status_t)(uintptr_t)verdict;
+}
+
+/* Returns with the fault's own violation taken, having seen that only the handlers were told. */
+static void fault(hsa_status_t verdict, int violations) {
+    OK(hsa_amd_register_system_event_handler(hear_fault, (void *)(uintptr_t)verdict));
+    OK(hsa_amd_register_system_event_handler(hear_fault, (void *)HSA_STATUS_ERROR));
     packet = store_of((int *)16, 1);
     submit(&packet);
-    EQUAL(-1, await(done));
-    FAILS(MEMORY_FAULT, queue_error);
+    for (int after = 0; after < 3; after += faults_heard == 2) {
+        EQUAL(1, hsa_signal_wait_relaxed(done, HSA_SIGNAL_CONDITION_LT, 1, 1000000, HSA_WAIT_STATE_ACTIVE));
+    }
+    EQUAL(0, queue_error);
+    if (violations) EQUAL(violations, gamboa_test_violations(NULL, 0));
+}
+
+WRONG(kernel_faults, "outside every allocation") { fault(HSA_STATUS_SUCCESS, 0); }
+
+WRONG(faulted_queue_destroyed, "never returns") {
+    fault(HSA_STATUS_SUCCESS, 1);
+    hsa_queue_destroy(queue);
+}
+
+CORRECT(fault_that_no_handler_takes_is_a_second_violation) {
+    fault(HSA_STATUS_ERROR, 2);
+    gamboa_test_recover();
 }
 
 WRONG(doorbell_with_new_write_index, "not reserved") {
