@@ -127,7 +127,9 @@
             <configuration>
               <includes>
                 <include>dev/gamboa/contract/*Test.java</include>
+                <include>dev/gamboa/amd/HsaConstructorsTest.java</include>
                 <include>dev/gamboa/amd/HsaQueueTest.java</include>
+                <include>dev/gamboa/amd/HsaRegisterTest.java</include>
               </includes>
               <reportNameSuffix>hsa</reportNameSuffix>
               <systemPropertyVariables>

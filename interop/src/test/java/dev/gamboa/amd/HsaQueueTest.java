@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.gamboa.Threads;
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.contract.Data;
 import dev.gamboa.contract.TestDriver;
@@ -24,6 +25,7 @@ import dev.gamboa.interop.Property;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -109,10 +111,92 @@ class HsaQueueTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCopyOrFillThatWaitsForItsStreamHoldsUpNoOther(boolean fill) {
+    try (Interop free = open(device, HSA);
+        DeviceBuffer source = Data.upload(stream, 5);
+        DeviceBuffer target = Data.upload(stream, 6);
+        DeviceBuffer unrelated = free.stream().allocate(4)) {
+      stream.synchronize();
+      try (var _ = driver.hold(io.getPtr(Property.TARGETSYNC))) {
+        if (fill) {
+          stream.fill(target, (byte) 0);
+        } else {
+          stream.copy(source, target);
+        }
+        int[] seen =
+            Threads.elsewhere(
+                () -> {
+                  free.stream().fill(unrelated, (byte) 1);
+                  return Data.ints(free.stream(), unrelated);
+                });
+        assertThat(seen).containsExactly(0x01010101);
+        assertThat(Data.ints(free.stream(), target)).containsExactly(6);
+      }
+      assertThat(Data.ints(stream, target)).containsExactly(fill ? 0 : 5);
+    }
+  }
+
+  /** Native code waits on its own signal, and so never calls the library again. */
+  @Test
+  void aQueuedCopyRunsThoughNobodyAsksTheLibrary() {
+    try (SharedBuffer target = device.allocateShared(4)) {
+      MemorySegment queue = io.getPtr(Property.TARGETSYNC);
+      try (var _ = driver.hold(queue)) {
+        stream.fill(target, (byte) 1);
+      }
+      NativePackets.awaitEnd(queue);
+      assertThat(target.segment().get(JAVA_INT, 0)).isEqualTo(0x01010101);
+    }
+  }
+
+  @Test
+  void aCopyThatIsRefusedOnceAtItsTurnIsTriedAgain() {
+    try (DeviceBuffer source = Data.upload(stream, 5);
+        DeviceBuffer target = Data.upload(stream, 6)) {
+      stream.synchronize();
+      try (var _ = driver.hold(io.getPtr(Property.TARGETSYNC))) {
+        stream.copy(source, target);
+        driver.fail("hsa_amd_memory_async_copy", 0, Hsa.HSA_STATUS_ERROR_OUT_OF_RESOURCES());
+      }
+      stream.synchronize();
+      assertThat(driver.disarm()).as("still armed").isFalse();
+      assertThat(Data.ints(stream, target)).containsExactly(5);
+    }
+  }
+
+  /** The test driver refuses a copy whose agents are not those of its two sides. */
+  @Test
+  void copiesAndFillsNameTheCpuForEveryKindOfHostMemory() {
+    int bytes = 40 << 10;
+    byte[] expected = new byte[bytes];
+    try (DeviceBuffer onCard = stream.allocate(bytes);
+        DeviceBuffer lent = stream.allocate(bytes);
+        SharedBuffer shared = device.allocateShared(bytes);
+        SharedBuffer managed = device.allocateManaged(bytes);
+        SharedBuffer registered = device.register(Arena.global().allocate(bytes));
+        DeviceBuffer borrowedCard = stream.borrow(lent.handle(), bytes);
+        DeviceBuffer borrowedPool = stream.borrow(shared.handle(), bytes);
+        DeviceBuffer borrowedLock = stream.borrow(registered.handle(), bytes)) {
+      byte value = 0;
+      for (DeviceBuffer buffer :
+          List.of(shared, managed, registered, borrowedCard, borrowedPool, borrowedLock)) {
+        Arrays.fill(expected, ++value);
+        stream.fill(buffer, value);
+        stream.copy(buffer, onCard);
+        stream.fill(buffer, (byte) 0);
+        stream.copy(onCard, buffer);
+        Data.assertSame(Data.bytes(stream, buffer), expected);
+      }
+    }
+  }
+
   @Test
   void aCopyThatFailsToStartLeavesTheQueueWorking() {
     try (DeviceBuffer source = Data.upload(stream, 5);
         DeviceBuffer target = Data.upload(stream, 6)) {
+      stream.synchronize();
       driver.fail("hsa_amd_memory_async_copy", 0, Hsa.HSA_STATUS_ERROR_INVALID_AGENT());
       assertThatExceptionOfType(DeviceException.class)
           .isThrownBy(() -> stream.copy(source, target))

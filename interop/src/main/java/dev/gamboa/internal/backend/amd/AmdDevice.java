@@ -1,6 +1,7 @@
 package dev.gamboa.internal.backend.amd;
 
 import dev.gamboa.device.Vendor;
+import dev.gamboa.internal.backend.BackendContext;
 import dev.gamboa.internal.backend.BackendDevice;
 
 /** An AMD GPU as one of the two runtimes lists it. */
@@ -10,6 +11,11 @@ public interface AmdDevice extends BackendDevice {
 
   /** Returns the 16 hexadecimal digits of the UUID; anything else means that it has none. */
   String uuid();
+
+  /** Opens the primary context of a card that the other runtime serves too. */
+  default BackendContext openPaired() {
+    return openPrimary();
+  }
 
   @Override
   default Vendor vendor() {

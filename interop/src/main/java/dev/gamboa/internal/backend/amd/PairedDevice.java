@@ -32,7 +32,7 @@ record PairedDevice(AmdDevice hip, AmdDevice hsa) implements BackendDevice {
 
   @Override
   public BackendContext openPrimary() {
-    return new PairedContext(hip.openPrimary(), hsa.openPrimary());
+    return new PairedContext(hip.openPrimary(), hsa.openPaired());
   }
 
   @Override

@@ -39,7 +39,11 @@ final class AqlQueue {
   private final MemorySegment packets;
   private final MemorySegment doorbell;
   private final long capacity;
-  private boolean owned;
+  private final boolean owned;
+  private boolean destroyed;
+
+  /** The index after that of our latest packet. */
+  private volatile long written;
 
   private AqlQueue(MemorySegment handle, Signals signals, boolean owned) {
     MemorySegment fields = fieldsOf(handle);
@@ -101,6 +105,20 @@ final class AqlQueue {
 
   static AqlQueue adopt(MemorySegment queue, Signals signals) {
     return new AqlQueue(queue, signals, false);
+  }
+
+  boolean isOwned() {
+    return owned;
+  }
+
+  /** Returns whether native code has added a packet since our latest, so that its end is unseen. */
+  boolean endsInForeignPacket() {
+    return Hsa.hsa_queue_load_write_index_relaxed(handle) != written;
+  }
+
+  boolean hasUnlaunchedPackets() {
+    return Hsa.hsa_queue_load_read_index_scacquire(handle)
+        != Hsa.hsa_queue_load_write_index_relaxed(handle);
   }
 
   /**
@@ -182,13 +200,15 @@ final class AqlQueue {
     int header = type << Hsa.HSA_PACKET_HEADER_TYPE() | IN_ORDER;
     HEADER_AND_SETUP.setRelease(packets, offsetOf(index), header | setup << Short.SIZE);
     Hsa.hsa_signal_store_screlease(doorbell, index);
+    written = index + 1;
   }
 
   /** Destroys a queue that is not adopted. It does not wait for the packets in it. */
   void release() {
-    if (owned) {
+    // Before ROCm 7, destroying a queue that has made an illegal access never returns.
+    if (owned && !destroyed && Faults.first() == null) {
       check(Hsa.hsa_queue_destroy(handle), "hsa_queue_destroy");
-      owned = false;
+      destroyed = true;
     }
   }
 }

@@ -35,6 +35,7 @@ public final class HsaBackend implements Backend {
       hsa_code_object_reader_destroy hsa_executable_create_alt hsa_executable_destroy
       hsa_executable_load_agent_code_object hsa_executable_freeze
       hsa_executable_get_symbol_by_name hsa_executable_symbol_get_info
+      hsa_amd_pointer_info hsa_amd_register_system_event_handler
       """;
 
   private final AmdCompiler compiler;
@@ -91,13 +92,15 @@ public final class HsaBackend implements Backend {
       try {
         if (agent.isGpu()) {
           Pools pools = Pools.choose(agent, processors);
-          devices.add(new HsaDevice(agent, pools, platform, ticksPerSecond, compiler));
+          devices.add(new HsaDevice(agent, processors, pools, platform, ticksPerSecond, compiler));
         }
       } catch (DeviceException e) {
         problems.add(String.valueOf(e.getMessage()));
       }
     }
-    if (devices.isEmpty() && problems.isEmpty()) {
+    if (!devices.isEmpty()) {
+      Faults.listen();
+    } else if (problems.isEmpty()) {
       problems.add("No AMD GPU is visible");
     }
     return new Discovery(List.of(platform), devices, String.join("; ", problems));

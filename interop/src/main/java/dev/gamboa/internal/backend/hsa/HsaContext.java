@@ -1,9 +1,7 @@
 package dev.gamboa.internal.backend.hsa;
 
-import static dev.gamboa.internal.backend.hsa.HsaStatus.check;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.backend.BackendContext;
@@ -26,6 +24,9 @@ final class HsaContext implements BackendContext {
   private final HsaDevice device;
   private final Signals signals;
 
+  /** HIP's waits end after a fault only if its own handler took it, so beside HIP that decides. */
+  private final boolean claimsFaults;
+
   /** OpenMP lends the address of the agent's handle, which has to outlast every borrower. */
   private final MemorySegment agentPointer;
 
@@ -42,8 +43,9 @@ final class HsaContext implements BackendContext {
     }
   }
 
-  HsaContext(HsaDevice device) {
+  HsaContext(HsaDevice device, boolean besideHip) {
     this.device = device;
+    this.claimsFaults = !besideHip;
     this.signals = new Signals(device.ticksPerSecond);
     this.agentPointer = Arena.global().allocate(JAVA_LONG).copyFrom(device.agent.handle());
   }
@@ -65,13 +67,22 @@ final class HsaContext implements BackendContext {
 
   @Override
   public BackendStream newStream(@Nullable ForeignRuntime runtime, boolean timing) {
+    signals.checkNotLost();
     AqlQueue queue = AqlQueue.create(device.agent, signals, timing);
-    return Undo.onFailure(() -> new HsaStream(device, signals, queue), queue::release);
+    return Undo.onFailure(() -> streamOn(queue), queue::release);
   }
 
   @Override
   public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
-    return new HsaStream(device, signals, AqlQueue.adopt(stream, signals));
+    return streamOn(AqlQueue.adopt(stream, signals));
+  }
+
+  private BackendStream streamOn(AqlQueue queue) {
+    HsaStream stream = new HsaStream(device, signals, queue);
+    if (claimsFaults) {
+      Faults.claim(stream);
+    }
+    return stream;
   }
 
   @Override
@@ -98,15 +109,9 @@ final class HsaContext implements BackendContext {
     return lock(segment);
   }
 
-  /** Locks for every agent, so that registering a range on a second one takes nothing away. */
   private BackendMemory lock(MemorySegment segment) {
-    long address =
-        Handles.query(
-            "hsa_amd_memory_lock",
-            cell ->
-                Hsa.hsa_amd_memory_lock(segment, segment.byteSize(), MemorySegment.NULL, 0, cell));
-    return memory(
-        address, segment, () -> check(Hsa.hsa_amd_memory_unlock(segment), "hsa_amd_memory_unlock"));
+    HostLocks.Hold hold = HostLocks.hold(device.agent, segment);
+    return memory(hold.address(), segment, hold.release());
   }
 
   private Memory memory(long address, MemorySegment host, Runnable free) {
@@ -132,7 +137,7 @@ final class HsaContext implements BackendContext {
 
   @Override
   public BackendProgram load(byte[] binary) {
-    return HsaProgram.load(
-        device, signals, CodeObject.read(ForeignRuntime.HSA, binary, device.target));
+    CodeObject code = CodeObject.read(ForeignRuntime.HSA, binary, device.target);
+    return HsaProgram.load(device, signals, code, new Constructors(() -> newStream(null, false)));
   }
 }

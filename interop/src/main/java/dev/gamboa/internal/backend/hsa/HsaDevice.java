@@ -23,6 +23,10 @@ import org.apache.commons.lang3.StringUtils;
 /** An AMD GPU as ROCr lists it. */
 final class HsaDevice implements AmdDevice {
   final Agent agent;
+
+  /** The host's agents, of which there is at least one. */
+  final List<Agent> processors;
+
   final Pools pools;
   final TargetId target;
   final AmdCompiler compiler;
@@ -35,8 +39,14 @@ final class HsaDevice implements AmdDevice {
   private final DeviceFacts facts;
 
   HsaDevice(
-      Agent agent, Pools pools, PlatformFacts platform, long ticksPerSecond, AmdCompiler compiler) {
+      Agent agent,
+      List<Agent> processors,
+      Pools pools,
+      PlatformFacts platform,
+      long ticksPerSecond,
+      AmdCompiler compiler) {
     this.agent = agent;
+    this.processors = processors;
     this.pools = pools;
     this.ticksPerSecond = ticksPerSecond;
     this.compiler = compiler;
@@ -118,7 +128,12 @@ final class HsaDevice implements AmdDevice {
 
   @Override
   public BackendContext openPrimary() {
-    return new HsaContext(this);
+    return new HsaContext(this, false);
+  }
+
+  @Override
+  public BackendContext openPaired() {
+    return new HsaContext(this, true);
   }
 
   @Override

@@ -36,19 +36,24 @@ final class HsaKernel implements BackendKernel {
   /**
    * Prepares the layout.
    *
+   * @param mayCallHost false if hostcall and the heap are known to go unused, though listed
    * @throws UnavailableException if the kernel needs a service that only HIP provides
    */
-  HsaKernel(KernelMetadata metadata, long descriptor) {
+  HsaKernel(KernelMetadata metadata, long descriptor, boolean mayCallHost) {
     this.metadata = metadata;
     this.descriptor = descriptor;
-    this.hidden = metadata.hidden().stream().map(this::hidden).toArray(Hidden[]::new);
+    this.hidden =
+        metadata.hidden().stream()
+            .map(argument -> hidden(argument, mayCallHost))
+            .toArray(Hidden[]::new);
     if (Math.max(metadata.kernargBytes(), metadata.kernargAlignment()) > KernargRing.CHUNK_BYTES) {
       throw refusal("more than " + KernargRing.CHUNK_BYTES + " bytes for its arguments");
     }
   }
 
-  private Hidden hidden(KernelMetadata.Argument argument) {
-    String kind = argument.kind();
+  private Hidden hidden(KernelMetadata.Argument argument, boolean mayCallHost) {
+    boolean unused = !mayCallHost && argument.kind().matches("hidden_(hostcall_buffer|heap_v1)");
+    String kind = unused ? "hidden_none" : argument.kind();
     boolean perAxis = kind.matches(".*_[xyz]");
     int axis = perAxis ? kind.charAt(kind.length() - 1) - 'x' : 0;
     Value value =

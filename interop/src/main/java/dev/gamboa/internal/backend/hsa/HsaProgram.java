@@ -24,6 +24,7 @@ final class HsaProgram implements BackendProgram {
   private final HsaDevice device;
   private final Signals signals;
   private final CodeObject code;
+  private final Constructors constructors;
 
   /** The loader keeps pointing into these bytes, for debuggers and profilers. */
   private final MemorySegment image;
@@ -31,16 +32,22 @@ final class HsaProgram implements BackendProgram {
   private @Nullable MemorySegment reader;
   private @Nullable MemorySegment executable;
 
-  private HsaProgram(HsaDevice device, Signals signals, CodeObject code) {
+  private HsaProgram(
+      HsaDevice device, Signals signals, CodeObject code, Constructors constructors) {
     this.device = device;
     this.signals = signals;
     this.code = code;
+    this.constructors = constructors;
     this.image = code.copyTo(Arena.ofAuto());
   }
 
-  static HsaProgram load(HsaDevice device, Signals signals, CodeObject code) {
-    HsaProgram program = new HsaProgram(device, signals, code);
+  static HsaProgram load(
+      HsaDevice device, Signals signals, CodeObject code, Constructors constructors) {
+    // The loader copies the code to the card, and would wait for ever for one that has stopped.
+    signals.checkNotLost();
+    HsaProgram program = new HsaProgram(device, signals, code, constructors);
     Undo.ifFails(program::loadAndFreeze, program::destroy);
+    Undo.ifFails(() -> constructors.construct(code, program::descriptorOf), program::release);
     return program;
   }
 
@@ -84,7 +91,7 @@ final class HsaProgram implements BackendProgram {
   @Override
   public @Nullable BackendKernel kernel(String name) {
     KernelMetadata metadata = code.kernels().get(name);
-    return metadata == null ? null : new HsaKernel(metadata, descriptorOf(metadata.symbol()));
+    return metadata == null ? null : new HsaKernel(metadata, descriptorOf(metadata.symbol()), true);
   }
 
   private long descriptorOf(String symbolName) {
@@ -115,6 +122,7 @@ final class HsaProgram implements BackendProgram {
   @Override
   public void release() {
     try {
+      signals.releaseUnlessLost(constructors::destruct);
       signals.releaseUnlessLost(this::destroy);
     } finally {
       Reference.reachabilityFence(image);

@@ -1,21 +1,16 @@
 package dev.gamboa.internal.backend.hsa;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.BackendEvent;
 import dev.gamboa.internal.backend.BackendKernel;
 import dev.gamboa.internal.backend.BackendMemory;
 import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.Downcalls;
 import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Scratch;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
+import dev.gamboa.internal.backend.hsa.Copier.Route;
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An AQL queue as an in-order stream. Operations are synchronized because {@link #synchronize},
@@ -26,25 +21,21 @@ final class HsaStream implements BackendStream {
   private static final int FILL_SEED_BYTES = 16 << 10;
 
   private static final long NO_SIGNAL = 0;
-  private static final MethodHandle ASYNC_COPY =
-      Downcalls.withAddresses(
-          Hsa.hsa_amd_memory_async_copy$address(),
-          Hsa.hsa_amd_memory_async_copy$descriptor(),
-          0,
-          2);
 
   private final HsaDevice device;
   private final Signals signals;
   private final AqlQueue queue;
   private final Progress progress;
   private final KernargRing kernargs;
-  private final MemorySegment dependencies = Scratch.newCell();
+  private final Copier copier;
+  private final PointerInfo pointer = new PointerInfo();
   private boolean drained;
 
   HsaStream(HsaDevice device, Signals signals, AqlQueue queue) {
     this.device = device;
     this.signals = signals;
     this.queue = queue;
+    this.copier = new Copier(device, signals);
     this.progress = new Progress(signals);
     this.kernargs = new KernargRing(device.pools.kernarg(), progress);
   }
@@ -77,49 +68,56 @@ final class HsaStream implements BackendStream {
       BackendMemory target,
       long targetOffset,
       long bytes) {
+    Route route = Route.of(isOnHost(source), isOnHost(target));
     long from = source.handle().address() + sourceOffset;
-    var _ = copy(target.handle().address() + targetOffset, from, bytes);
+    var _ = copy(target.handle().address() + targetOffset, from, bytes, route);
+  }
+
+  /** Borrowed memory has no host view wherever it lies, so ROCr is asked. */
+  private boolean isOnHost(BackendMemory memory) {
+    return memory.host().address() != 0
+        || pointer.ask(memory.handle().address()).isOnHost(device.processors);
   }
 
   /**
-   * A copy belongs to no queue, so one barrier tells it when to start and another holds the queue
-   * until it is done. Returns the ticket of the second.
+   * A copy belongs to no queue, so one barrier tells when it may start, unless the queue is idle,
+   * and another holds the queue until it is done. Returns the ticket of the second.
    */
-  private long copy(long target, long source, long bytes) {
+  private long copy(long target, long source, long bytes, Route route) {
     progress.makeRoom(2);
+    if (!queue.endsInForeignPacket() && progress.isIdle()) {
+      signals.checkNotLost();
+      return waitOn(startCopy(null, target, source, bytes, route));
+    }
     Signal start = signals.take(1);
     queue.barrier(NO_SIGNAL, start.id);
     try {
-      return waitOn(startCopy(target, source, bytes, start));
+      return waitOn(startCopy(start, target, source, bytes, route));
     } finally {
       progress.hold(start);
     }
   }
 
-  /** Names the GPU as the agent of both sides, since each has to reach both buffers. */
-  private Signal startCopy(long target, long source, long bytes, Signal start) {
-    MemorySegment gpu = device.agent.handle();
+  private Signal startCopy(
+      @Nullable Signal start, long target, long source, long bytes, Route route) {
     Signal done = signals.take(1);
-    dependencies.set(JAVA_LONG, 0, start.id);
-    int status;
     try {
-      status =
-          (int)
-              ASYNC_COPY.invokeExact(target, gpu, source, gpu, bytes, 1, dependencies, done.handle);
-    } catch (Throwable e) {
-      throw ExceptionUtils.asRuntimeException(e);
-    }
-    if (status != 0) {
+      if (start == null) {
+        copier.submit(target, source, bytes, route, done);
+      } else {
+        copier.submitAfter(start, target, source, bytes, route, done);
+      }
+      return done;
+    } catch (RuntimeException | Error e) {
       signals.drop(done);
-      throw HsaStatus.failure(status, "hsa_amd_memory_async_copy");
+      throw e;
     }
-    return done;
   }
 
   /** Holds the queue until a signal falls, taking over the caller's hold. Returns the ticket. */
   private long waitOn(Signal signal) {
-    queue.barrier(signal.id, progress.signal());
     long ticket = progress.count();
+    queue.barrier(signal.id, progress.signal());
     progress.hold(signal);
     return ticket;
   }
@@ -129,10 +127,11 @@ final class HsaStream implements BackendStream {
   public synchronized void fill(BackendMemory target, long offset, long bytes, byte value) {
     long start = target.handle().address() + offset;
     int seedBytes = (int) Math.min(bytes, FILL_SEED_BYTES);
+    boolean onHost = bytes > seedBytes && isOnHost(target);
     long seed = kernargs.take(seedBytes, 1, value);
-    kernargs.readUntil(copy(start, kernargs.memory().address() + seed, seedBytes));
+    kernargs.readUntil(copy(start, kernargs.memory().address() + seed, seedBytes, Route.UPLOAD));
     for (long done = seedBytes; done < bytes; done *= 2) {
-      var _ = copy(start + done, start, Math.min(done, bytes - done));
+      var _ = copy(start + done, start, Math.min(done, bytes - done), Route.of(onHost, onHost));
     }
   }
 
@@ -142,8 +141,8 @@ final class HsaStream implements BackendStream {
     KernelMetadata metadata = function.metadata;
     long block = kernargs.take(metadata.kernargBytes(), metadata.kernargAlignment(), (byte) 0);
     function.writeArguments(call, queue.handle.address(), kernargs.memory(), block);
-    queue.dispatch(function, call, kernargs.memory().address() + block, progress.signal());
     kernargs.readUntil(progress.count());
+    queue.dispatch(function, call, kernargs.memory().address() + block, progress.signal());
   }
 
   @Override
@@ -181,13 +180,24 @@ final class HsaStream implements BackendStream {
     }
   }
 
+  /** Runs on a thread of the runtime, so it takes no lock that a waiting thread may hold. */
+  boolean mayBeRunningOn(MemorySegment agent) {
+    return Handles.valueOf(agent) == Handles.valueOf(device.agent.handle())
+        && (progress.isBehind() || queue.endsInForeignPacket() || queue.hasUnlaunchedPackets());
+  }
+
   @Override
   public synchronized void release() {
+    Faults.forget(this);
     // The core has waited for the work, but perhaps not for the barrier of an event behind it.
     if (!drained && !signals.isLost()) {
       progress.drain();
       progress.release();
       drained = true;
+    }
+    // An adopted queue that still has copies would stay at their barriers for good.
+    if (drained || queue.isOwned()) {
+      copier.stop();
     }
     queue.release();
     signals.releaseUnlessLost(kernargs::release);

@@ -16,7 +16,7 @@ final class Progress {
 
   private final Signals signals;
   private final Signal countdown;
-  private long issued;
+  private volatile long issued;
 
   // A ring of signals, each to be dropped once it has fallen and its ticket has completed.
   private final Signal[] held = new Signal[MAX_HELD];
@@ -34,9 +34,20 @@ final class Progress {
     return countdown.id;
   }
 
-  /** Notes that a counted packet has been published, and returns its ticket. */
+  /** Notes that a counted packet is about to be published, and returns its ticket. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the stream writes.
   long count() {
     return ++issued;
+  }
+
+  /** Returns whether a counted packet has yet to complete. Safe from any thread; never throws. */
+  boolean isBehind() {
+    return countdown.value() != START - issued;
+  }
+
+  /** Returns whether every packet had completed by the last {@link #makeRoom}, or has since. */
+  boolean isIdle() {
+    return heldCount == 0 && hasCompleted(issued);
   }
 
   private boolean hasCompleted(long ticket) {

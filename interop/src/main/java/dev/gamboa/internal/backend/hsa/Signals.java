@@ -3,13 +3,12 @@ package dev.gamboa.internal.backend.hsa;
 import static dev.gamboa.internal.backend.hsa.HsaStatus.check;
 
 import dev.gamboa.bindings.hsa.Hsa;
-import dev.gamboa.device.DeviceLostException;
-import dev.gamboa.device.ForeignRuntime;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The signals of one agent's streams: their reuse, waits on them, and the failures that would make
@@ -47,10 +46,7 @@ final class Signals {
 
   private volatile long lastProbe = System.nanoTime();
 
-  /** The status with which a queue stopped, or 0. */
-  private volatile int queueError;
-
-  private volatile boolean copyFailed;
+  private volatile @Nullable Failure failure;
 
   Signals(long ticksPerSecond) {
     this.probeTicks = Math.max(1, ticksPerSecond / PROBES_PER_SECOND);
@@ -101,18 +97,20 @@ final class Signals {
   }
 
   void awaitZero(Signal signal) {
-    int below = Hsa.HSA_SIGNAL_CONDITION_LT();
-    int blocked = Hsa.HSA_WAIT_STATE_BLOCKED();
-    long seen;
     do {
       checkNotLost();
-      seen = Hsa.hsa_signal_wait_scacquire(signal.handle, below, 1, probeTicks, blocked);
-    } while (!judge(seen, 0));
+    } while (!judge(awaitBriefly(signal), 0));
+  }
+
+  /** Returns a signal's value once it is below 1, or when it is time to look for a failure. */
+  long awaitBriefly(Signal signal) {
+    return Hsa.hsa_signal_wait_scacquire(
+        signal.handle, Hsa.HSA_SIGNAL_CONDITION_LT(), 1, probeTicks, Hsa.HSA_WAIT_STATE_BLOCKED());
   }
 
   private boolean judge(long seen, long wanted) {
     if (seen < 0) {
-      copyFailed = true;
+      copyFailed(Hsa.HSA_STATUS_ERROR());
       checkNotLost();
     } else if (seen > wanted) {
       probe();
@@ -133,30 +131,36 @@ final class Signals {
   private synchronized void lookForFailedCopy() {
     for (int i = 0; i < all.size(); i++) {
       if (all.get(i).holders > 0 && all.get(i).value() < 0) {
-        copyFailed = true;
+        copyFailed(Hsa.HSA_STATUS_ERROR());
       }
     }
   }
 
   /** Runs on a thread of the runtime, so it must not throw or block. */
   void queueStopped(int status) {
-    queueError = status;
+    failure = Failure.ofQueued("an AQL packet", status);
+  }
+
+  /** A queue's own report says more, since what waits for a stopped queue fails too. */
+  void copyFailed(int status) {
+    if (failure == null) {
+      failure = Failure.ofQueued("hsa_amd_memory_async_copy", status);
+    }
+  }
+
+  private @Nullable Failure loss() {
+    Failure own = failure;
+    return own != null ? own : Faults.first();
   }
 
   boolean isLost() {
-    return queueError != 0 || copyFailed;
+    return loss() != null;
   }
 
   void checkNotLost() {
-    if (isLost()) {
-      boolean queue = queueError != 0;
-      int status = queue ? queueError : Hsa.HSA_STATUS_ERROR();
-      throw new DeviceLostException(
-          ForeignRuntime.HSA,
-          queue ? "an AQL packet" : "hsa_amd_memory_async_copy",
-          status,
-          HsaStatus.name(status),
-          "it was queued earlier, and nothing behind it will run");
+    Failure loss = loss();
+    if (loss != null) {
+      throw loss.toException();
     }
   }
 
