@@ -1,4 +1,4 @@
-/* Copies and fills. They belong to no queue: only signals order them. */
+/* Copies and fills. They belong to no queue, and one engine takes them all in order. */
 #include "copy.h"
 
 #include "core/heap.h"
@@ -9,6 +9,8 @@ struct copy_task {
     struct task task;
     struct place to, from;
     unsigned agents;
+    bool sides_named;
+    int to_agent, from_agent;
 };
 
 struct engine *copy_engine(void) {
@@ -33,6 +35,21 @@ static bool reached_by(struct place place, unsigned agents) {
 static bool agents_reach_both(struct task *task) {
     struct copy_task *copy = (struct copy_task *)task;
     return reached_by(copy->to, copy->agents) && reached_by(copy->from, copy->agents);
+}
+
+/* The runtime picks the engine by the agents, and gives a copy within one card to a kernel. */
+static bool agents_own_their_sides(const struct copy_task *copy) {
+    int to_agent = copy->to_agent, from_agent = copy->from_agent;
+    bool to_host = copy->to.allocation && pool_of(copy->to.allocation)->agent == HOST;
+    bool from_host = copy->from.allocation && pool_of(copy->from.allocation)->agent == HOST;
+    if (to_agent == HOST && from_agent == HOST) {
+        bool plain = memory_bytes_at(copy->to.allocation, copy->to.address) == copy->to.address &&
+                     memory_bytes_at(copy->from.allocation, copy->from.address) == copy->from.address;
+        return plain || violation(false, "the CPU cannot copy by the device's address of a lock");
+    }
+    bool right = to_host && from_host ? to_agent == HOST || from_agent == HOST
+                                      : to_host == (to_agent == HOST) && from_host == (from_agent == HOST);
+    return right || violation(false, "the copy does not name the CPU agent for its host side alone");
 }
 
 /* On the way in, each place holds its address and pitch. */
@@ -65,6 +82,7 @@ static int submit(struct copy_task copy, struct extent extent, uint32_t count,
     /* With a GPU named, the CPU only says where the other end lies. */
     if (copy.agents & EVERY_CARD) copy.agents &= EVERY_CARD;
     if (!resolve(&copy.to, &copy.from, extent) || !agents_reach_both(&copy.task)) return BAD_ARGUMENT;
+    if (copy.sides_named && !agents_own_their_sides(&copy)) return BAD_ARGUMENT;
     struct engine *engine = copy_engine();
     if (!engine) return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
     if (awaited_by_earlier_copy(engine, copy.task.completion)) {
@@ -73,6 +91,7 @@ static int submit(struct copy_task copy, struct extent extent, uint32_t count,
     for (uint32_t i = 0; i < count; i++) task_depend_on(&copy.task, signal_require(dependencies[i]));
     copy.task.work = copy_create(copy.to, copy.from, extent);
     copy.task.may_run = agents_reach_both;
+    copy.task.barrier_bit = true;
     struct copy_task *kept = heap_zeroed(sizeof *kept);
     *kept = copy;
     engine_submit(engine, &kept->task);
@@ -84,7 +103,10 @@ hsa_status_t hsa_amd_memory_async_copy(void *to, hsa_agent_t to_agent, const voi
                                        const hsa_signal_t *dependencies, hsa_signal_t completion) {
     ENTER();
     struct copy_task copy = {.to.address = (uintptr_t)to, .from.address = (uintptr_t)from};
-    TRY(agents_resolve((hsa_agent_t[]){to_agent, from_agent}, 2, &copy.agents));
+    TRY(agent_resolve(to_agent, &copy.to_agent));
+    TRY(agent_resolve(from_agent, &copy.from_agent));
+    copy.agents = 1u << copy.to_agent | 1u << copy.from_agent;
+    copy.sides_named = true;
     return submit(copy, (struct extent){size, 1}, count, dependencies, completion);
 }
 

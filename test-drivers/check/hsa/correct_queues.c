@@ -133,12 +133,25 @@ CORRECT(copy_after_dispatch_with_times) {
     OK(hsa_amd_profiling_set_profiler_enabled(queue, 1));
     OK(hsa_amd_profiling_async_copy_enable(true));
     submit_store(4, 0, other);
-    OK(hsa_amd_memory_async_copy(pinned + 1, gpu, pinned, gpu, 4, 1, &other, done));
+    OK(hsa_amd_memory_async_copy(pinned + 1, gpu, pinned, cpu, 4, 1, &other, done));
     EQUAL(0, await(done));
     EQUAL(4, pinned[1]);
     OK(hsa_amd_profiling_get_dispatch_time(gpu, other, &dispatch));
     OK(hsa_amd_profiling_get_async_copy_time(done, &copy));
     CHECK(dispatch.start < dispatch.end && dispatch.end <= copy.start && copy.start <= copy.end);
+}
+
+CORRECT(a_waiting_copy_holds_up_later_ones) {
+    hsa_signal_t first;
+    OK(hsa_signal_create(1, 0, NULL, &first));
+    OK(hsa_amd_memory_async_copy(device, gpu, pinned, cpu, 4, 1, &other, first));
+    OK(COPY(device + 1, pinned, done));
+    for (int i = 0; i < 2; i++) {
+        EQUAL(1, hsa_signal_wait_relaxed(done, HSA_SIGNAL_CONDITION_EQ, 0, 100000, HSA_WAIT_STATE_ACTIVE));
+    }
+    lower_other();
+    EQUAL(0, await(done));
+    OK(hsa_signal_destroy(first));
 }
 
 CORRECT(trap_fails_the_queue_and_what_depends_on_it) {

@@ -47,6 +47,13 @@ STEPS(free_under_copy, "still used", COPY(device, pinned, done); hsa_amd_memory_
 BAD(copy_without_access, "out of reach", COPY(device, allocate(cpu, FINE), done))
 BAD(copy_of_device_memory_by_cpu, "agent CPU",
     hsa_amd_memory_async_copy(device, cpu, pinned, cpu, 4, 0, NULL, done))
+BAD(upload_names_only_the_gpu, "CPU agent for its host side",
+    hsa_amd_memory_async_copy(device, gpu, pinned, gpu, 4, 0, NULL, done))
+BAD(upload_names_its_agents_backwards, "CPU agent for its host side",
+    hsa_amd_memory_async_copy(device, cpu, pinned, gpu, 4, 0, NULL, done))
+STEPS(cpu_copies_by_agent_address, "device's address of a lock", LOCK_WORD();
+      hsa_amd_memory_async_copy(pinned, cpu, block, cpu, 4, 0, NULL, done))
+STEPS(lock_of_pool_memory, "from a pool", hsa_amd_memory_lock(pinned, 4, NULL, 0, &block))
 BAD(copy_without_signal, "completion.handle", COPY(device, pinned, (hsa_signal_t){0}))
 BAD(copy_overlaps, "overlap", COPY(device, device, done))
 BAD(empty_copy, "empty copy", hsa_amd_memory_async_copy(device, gpu, pinned, cpu, 0, 0, NULL, done))
