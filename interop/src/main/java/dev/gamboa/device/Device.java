@@ -56,12 +56,15 @@ public sealed interface Device permits CoreDevice {
 
   /**
    * Shares the caller's native memory or mapped file with this device. A read-only segment gives a
-   * read-only buffer. Closing the buffer waits for its work and unregisters the memory.
+   * read-only buffer, which is a pinned copy if the device cannot use the pages in place; see
+   * {@link SharedBuffer#isZeroCopy}. Closing the buffer waits for its work and unregisters the
+   * memory. Memory that the driver already knows is borrowed, and stays as its owner left it.
    *
    * <p><b>Trusts the caller</b> to keep the segment's arena open until the buffer is closed.
    *
    * @throws IllegalArgumentException for a heap segment, or one that overlaps memory already shared
-   *     with this device or, on CUDA and HIP, with another of the same runtime
+   *     with this device or, on CUDA and HIP, with another of the same runtime, or one that the
+   *     driver knows only part of
    * @throws DeviceException if the driver cannot share this memory; copying it still works
    */
   SharedBuffer register(MemorySegment segment);
@@ -69,7 +72,8 @@ public sealed interface Device permits CoreDevice {
   /**
    * Compiles source for this device. The caller closes the program.
    *
-   * @throws BuildException if the source does not compile; it carries the compiler's log
+   * @throws BuildException if the source does not compile, when it carries the compiler's log, or
+   *     is too large or deeply nested for a compiler
    * @throws UnavailableException if the compiler is missing or does not take this language
    */
   Program compile(Source source);
