@@ -33,6 +33,19 @@ class CheckTest {
   }
 
   @Test
+  void intelsCpuRuntimeIsCorrect() throws Exception {
+    assertCorrectBut(checkFirstDevice(Cli.onIntelCpu(folder)), "Intel");
+  }
+
+  @Test
+  void pocl7IsCorrect() throws Exception {
+    Result result = checkFirstDevice(Cli.onPocl7(folder));
+
+    assertCorrectBut(result, "Portable Computing Language");
+    assertThat(Verdicts.of(result, 0).device().get("driverVersion").getAsString()).startsWith("7.");
+  }
+
+  @Test
   void oclgrindFindsNoFault() throws Exception {
     Path log = folder.resolve("oclgrind.log");
 
@@ -82,6 +95,12 @@ class CheckTest {
     assertThat(device.cases("not_supported")).as(result.out()).containsExactly(unsupported);
     assertThat(device.cases("correct")).isEqualTo(supported);
     assertThat(device.cases("not_applicable"))
-        .containsExactly("map.heap", "map.counts", "map.rollback", "interop.properties");
+        .containsExactly(
+            "jvm.faults",
+            "jvm.build",
+            "map.heap",
+            "map.counts",
+            "map.rollback",
+            "interop.properties");
   }
 }

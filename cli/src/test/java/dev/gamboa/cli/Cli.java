@@ -58,6 +58,21 @@ final class Cli {
     return onOpenCl(folder, vendors + "/");
   }
 
+  static Cli onPocl7(Path folder) {
+    return onOpenClIn(folder, "pocl7");
+  }
+
+  static Cli onIntelCpu(Path folder) {
+    return onOpenClIn(folder, "intel");
+  }
+
+  private static Cli onOpenClIn(Path folder, String prefix) {
+    Path vendors =
+        Path.of(System.getProperty("gamboa.test.toolchain"), prefix, "etc/OpenCL/vendors");
+    assertThat(vendors).as("what scripts/install-opencl installs").exists();
+    return onOpenCl(folder, vendors + "/");
+  }
+
   static Cli onOclgrind(Path folder) {
     return onOpenCl(folder, "/usr/lib/oclgrind/liboclgrind-rt-icd.so");
   }

@@ -48,6 +48,13 @@ class DemoTest {
   }
 
   @Test
+  void countsThemOnIntelsCpuRuntimeAndOnPocl7() throws Exception {
+    for (Cli cli : List.of(Cli.onIntelCpu(folder), Cli.onPocl7(folder))) {
+      assertThat(cli.run("demo").succeeded().lastLine()).isEqualTo(PASSED);
+    }
+  }
+
+  @Test
   void takesSpacesAccentsAndALeadingAtSign() throws Exception {
     // The shell spells the name, so that this JVM's own locale does not matter.
     String script =

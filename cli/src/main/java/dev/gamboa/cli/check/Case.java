@@ -4,6 +4,8 @@ import java.util.function.Consumer;
 
 /** The rows of the matrix. Their names are permanent, and {@code docs/cli.md} describes each. */
 enum Case {
+  JVM_FAULTS("jvm.faults"),
+  JVM_BUSY_BUILD("jvm.build"),
   MAP_TYPES("map.types"),
   MAP_HEAP("map.heap"),
   MAP_COUNTS("map.counts"),
@@ -24,6 +26,7 @@ enum Case {
   STREAM_RECTANGLE_2D("stream.rectangle.2d"),
   STREAM_RECTANGLE_3D("stream.rectangle.3d"),
   STREAM_EVENTS("stream.events"),
+  STREAM_UPLOAD("stream.upload"),
   STREAM_REPLAY("stream.replay"),
   INTEROP_PROPERTIES("interop.properties"),
   INTEROP_ADOPT("interop.adopt");
@@ -39,10 +42,17 @@ enum Case {
     return (id + ".").startsWith(name + ".");
   }
 
+  /** A compiler takes the signals at its first build, and an earlier SIGSEGV can hide that. */
+  boolean needsNewProcess() {
+    return matches("jvm");
+  }
+
   /** Returns normally if the result is correct. */
   void run(Trial trial) {
     Consumer<Trial> body =
         switch (this) {
+          case JVM_FAULTS -> JvmCases::faults;
+          case JVM_BUSY_BUILD -> JvmCases::busyBuild;
           case MAP_TYPES -> MapCases::types;
           case MAP_HEAP -> MapCases::heap;
           case MAP_COUNTS -> MapCases::counts;
@@ -63,6 +73,7 @@ enum Case {
           case STREAM_RECTANGLE_2D -> RectangleCases::twoDimensions;
           case STREAM_RECTANGLE_3D -> RectangleCases::threeDimensions;
           case STREAM_EVENTS -> StreamCases::events;
+          case STREAM_UPLOAD -> UploadCases::readElsewhere;
           case STREAM_REPLAY -> StreamCases::replay;
           case INTEROP_PROPERTIES -> InteropCases::properties;
           case INTEROP_ADOPT -> InteropCases::adopt;

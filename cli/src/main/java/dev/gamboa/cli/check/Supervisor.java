@@ -26,13 +26,23 @@ record Supervisor(Duration limit, PrintWriter progress) {
     String problem = null;
     try {
       while (outcomes.size() < cells.size()) {
-        runWorker(device, cells.subList(outcomes.size(), cells.size()), outcomes);
+        runWorker(
+            device, forOneWorker(device, cells.subList(outcomes.size(), cells.size())), outcomes);
       }
     } catch (WorkerLost e) {
       problem = "Outside any case, the process " + e.getMessage();
       cells.forEach(cell -> outcomes.putIfAbsent(cell, Outcome.failed("not run")));
     }
     return new DeviceResults(device, outcomes, problem);
+  }
+
+  /** Returns the cells up to the next case that must be the first of its process. */
+  private static List<Cell> forOneWorker(DeviceLabel device, List<Cell> left) {
+    Case first = left.getFirst().tested();
+    return left.stream()
+        .takeWhile(
+            cell -> device.host() || cell.tested() == first || !cell.tested().needsNewProcess())
+        .toList();
   }
 
   /** Adds at least one outcome, unless the worker is lost before its first case. */
