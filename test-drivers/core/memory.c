@@ -2,6 +2,7 @@
 
 #include <search.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -17,6 +18,11 @@ static void *ranges; /* a search tree of disjoint allocations */
 static struct allocation *aliases;
 static size_t device_bytes[DEVICE_COUNT], host_bytes;
 static unsigned long long last_id;
+
+size_t device_memory_bytes(void) {
+    const char *gibibytes = getenv("GAMBOA_TEST_DEVICE_GIB");
+    return (gibibytes ? strtoull(gibibytes, NULL, 10) : 1) << 30;
+}
 
 static int by_range(const void *left, const void *right) {
     const struct allocation *a = left, *b = right;

@@ -5,7 +5,9 @@
 #include "object.h"
 
 enum { DEVICE_COUNT = 2, POISON_BYTE = 0xA5 };
-#define DEVICE_MEMORY_BYTES ((size_t)1 << 30)
+/* 1 GiB, or as many as GAMBOA_TEST_DEVICE_GIB says. */
+size_t device_memory_bytes(void);
+#define DEVICE_MEMORY_BYTES device_memory_bytes()
 
 /* Pinned and managed memory together. */
 #define HOST_MEMORY_BYTES ((size_t)8 << 30)
