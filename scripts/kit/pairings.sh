@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # run sets info, kit, scratch and pairings_ends
+# shellcheck shell=bash disable=SC2154 # run sets info, kit, notes and deadline
 # The examples that pair the library with cuBLAS, the CUDA runtime, PyTorch and CuPy.
 
 # Where cuBLAS and the CUDA runtime may be, if the dynamic linker does not know them.
@@ -17,11 +17,11 @@ cuda_library_folders() {
 }
 
 run_pairings() {
-  if ! grep -qE '^  Interop +cuda$' "$info"; then
+  if [[ -z $(devices_offering cuda) ]]; then
     add_outcome "NVIDIA pairings" "no NVIDIA device"
     return
   fi
-  run_java "$(seconds_until "$pairings_ends")" "$scratch/pairings.log" \
+  run_java "$(seconds_until "$deadline")" "$notes/pairings.log" \
     -Dgamboa.examples.path="$(cuda_library_folders)" -cp "$kit/pairings:$kit/lib/*" \
     dev.gamboa.examples.hardware.NvidiaPairings
   record "NVIDIA pairings" $?

@@ -4,6 +4,8 @@
 verdict() {
   if ((failures)); then
     echo FAIL
+  elif ((unfinished)); then
+    echo INCOMPLETE
   else
     echo "PASS${skipped:+ without $skipped}"
   fi
@@ -19,32 +21,49 @@ section() {
 
 # The launcher's failures and totals, or the last tests started if it never reached them.
 contract_summary() {
-  sed -n '/^Failures (/,/^Test run finished/p' "$out/contract.log" | head -n 200
-  grep -E '^\[ +[0-9]+ (tests|containers) ' "$out/contract.log" || tail -n 20 "$out/contract.log"
+  sed -n '/^Failures (/,/^Test run finished/p' "$logs/contract.log" | head -n 200
+  grep -E '^\[ +[0-9]+ (tests|containers) ' "$logs/contract.log" || tail -n 20 "$logs/contract.log"
 }
 
 # One file, however many devices there are: an object keyed by device number.
 merge_benchmarks() {
-  local device separator='{'
-  for device in "${devices[@]}"; do
-    [[ -s $scratch/bench-$device.json ]] || continue
-    printf '%s\n"%s": ' "$separator" "$device"
-    cat "$scratch/bench-$device.json"
+  local file device separator='{'
+  for file in "$scratch"/bench-*.json; do
+    [[ -s $file ]] || continue
+    device=${file##*-}
+    printf '%s\n"%s": ' "$separator" "${device%.json}"
+    cat "$file"
     separator=,
   done
   [[ $separator == '{' ]] || echo '}'
 }
 
+# The steps and the main output of the pass that has just ended.
+describe_pass() {
+  printf '\n| Step | Outcome | Seconds |\n|---|---|---|\n'
+  printf '%s\n' "${outcomes[@]}"
+  cat "$notes"/hs_err_pid*.log 2>/dev/null | grep '^#' | head -n 60 | section Crashes
+  [[ ! -f $notes/probes.log ]] || section Probes <"$notes/probes.log"
+  [[ ! -f $logs/demo.log ]] || section Demo <"$logs/demo.log"
+  [[ ! -f $notes/check.log ]] || section "Conformance matrix" <"$notes/check.log"
+  [[ ! -f $logs/contract.log ]] || contract_summary | section "Contract suite"
+  [[ ! -f $notes/pairings.log ]] || tail -n 200 "$notes/pairings.log" | section "NVIDIA pairings"
+  [[ ! -f $logs/bench.log ]] || tail -n 600 "$logs/bench.log" | section Benchmarks
+  # If this is not the listing that ends the report, it failed.
+  [[ ! -f $notes/info.log || $info == "$notes/info.log" ]] || section Info <"$notes/info.log"
+}
+
 write_report() {
   local file
   merge_benchmarks >"$out/bench.json"
-  cat "$scratch"/hs_err_pid*.log >"$out/crashes.log" 2>/dev/null
+  cat "$scratch"/*/hs_err_pid*.log >"$out/crashes.log" 2>/dev/null
   for file in "$out"/{bench.json,crashes.log}; do
     [[ -s $file ]] || rm "$file"
   done
   {
-    echo "# Gamboa hardware check: $(verdict)"
+    echo "# Gamboa hardware check: $main_verdict"
     echo
+    [[ -z $opencl_verdict ]] || echo "- OpenCL, judged separately: $opencl_verdict"
     echo "- Revision: $(<"$kit/revision")"
     echo "- Date: $(date -u '+%Y-%m-%d %H:%M UTC')"
     echo "- System: $(uname -srm), $(nproc) processors"
@@ -52,14 +71,7 @@ write_report() {
     sed -n 's/^Device [0-9]*: /- &/p' "$info"
     echo "- Expected runtimes: ${expected:-any}"
     echo "- Time: $SECONDS s of $time_limit s"
-    printf '\n| Step | Outcome | Seconds |\n|---|---|---|\n'
-    printf '%s\n' "${outcomes[@]}"
-    [[ ! -f $out/crashes.log ]] || grep '^#' "$out/crashes.log" | head -n 60 | section Crashes
-    [[ ! -f $out/demo.log ]] || section Demo <"$out/demo.log"
-    [[ ! -f $scratch/check.log ]] || section "Conformance matrix" <"$scratch/check.log"
-    [[ ! -f $out/contract.log ]] || contract_summary | section "Contract suite"
-    [[ ! -f $scratch/pairings.log ]] || tail -n 200 "$scratch/pairings.log" | section "NVIDIA pairings"
-    [[ ! -f $out/bench.log ]] || tail -n 600 "$out/bench.log" | section Benchmarks
+    cat "$scratch/passes.md"
     section "Runtimes and devices" <"$info"
   } >"$out/report.md"
 }

@@ -13,7 +13,9 @@ import java.util.Locale;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
-/** {@code info} for people. The hardware kit reads the "Device N:" and "Library" lines. */
+/**
+ * {@code info} for people. The hardware kit reads its Device, Library, Platform and Interop lines.
+ */
 final class InfoText {
   private final PrintWriter out;
   private final Fields fields;
