@@ -39,6 +39,19 @@ class CheckFaultsTest {
     assertThat(result.status()).isOne();
   }
 
+  /** No guard surrounds a launch, so the driver keeps the signals that it takes there. */
+  @Test
+  void aDriverThatKeepsTheJvmsSignalsFailsBothJvmCases() throws Exception {
+    Result result =
+        cli.with("GAMBOA_TEST_TAKE_SIGNALS_IN", "cuLaunchKernel")
+            .run("check", "--json", "--device", "0", "jvm");
+
+    Verdicts device = Verdicts.of(result, 0);
+    assertThat(device.cells("failed")).containsExactly("jvm.faults/copy", "jvm.build/copy");
+    assertThat(device.detail("jvm.faults/copy")).as("128 + SIGFPE").contains("exit status 136");
+    assertThat(device.detail("jvm.build/copy")).as("128 + SIGSEGV").contains("exit status 139");
+  }
+
   @Test
   void aCrashIsOneCellsVerdict() throws Exception {
     Result result =

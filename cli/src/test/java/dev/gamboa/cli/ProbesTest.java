@@ -27,12 +27,14 @@ class ProbesTest {
     "cuda, attributes, (?s)NVRTC version: 13\\.\\d.*\\(88\\): \\d.*\\(113\\): 1.*to device 1: \\d",
     "hip, attributes, (?s)HIP version: 603\\d+.*Managed memory: 1.*to device 1: 1",
     "cuda, mapped-file, Zero-copy: yes",
+    "cuda as pageable-access, mapped-file, Zero-copy: yes",
+    "cuda as no-read-only-pinning, mapped-file, Zero-copy: no",
     "hip, mapped-file, Zero-copy: yes",
     "cuda, two-cards, device 1 to 0. on a stream of 0: .* GB/s",
     "hip, two-cards, device 1 to 0. on a stream of 0: .* GB/s",
     "cuda, huge-buffer, (?s)4097 MiB.*high offsets: right",
     "hip, huge-buffer, (?s)4097 MiB.*high offsets: right",
-    "cuda, long-kernel, (?s)A free.*Another stream.*A load.*Another stream",
+    "cuda as loads-wait, long-kernel, (?s)A free.*Another stream.*A load.*Another stream",
     "hip, long-kernel, (?s)A free.*Another stream.*A load.*Another stream",
     "cuda, out-of-memory, (?s)CUDA_ERROR_OUT_OF_MEMORY.*Then one buffer",
     "hip, out-of-memory, (?s)hipErrorOutOfMemory.*Then one buffer"
@@ -70,15 +72,15 @@ class ProbesTest {
     assertThat(result.status()).isOne();
   }
 
-  @Test
-  void aFaultIsALossAndEverythingCloses() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"cuda, CUDA_ERROR_ILLEGAL_ADDRESS", "hip as hip-7, hipErrorIllegalAddress"})
+  void aFaultIsALossAndEverythingCloses(String runtime, String error) throws Exception {
     Path violations = Files.createFile(folder.resolve("violations"));
 
     Result result =
-        on("cuda").with("GAMBOA_TEST_LOG", violations).runMain(Probes.class, "fault", "0");
+        on(runtime).with("GAMBOA_TEST_LOG", violations).runMain(Probes.class, "fault", "0");
 
-    assertThat(result.succeeded().out())
-        .containsSubsequence("CUDA_ERROR_ILLEGAL_ADDRESS", "refused", "Closed the stream");
+    assertThat(result.succeeded().out()).containsSubsequence(error, "refused", "Closed the stream");
     assertThat(Files.readAllLines(violations)).singleElement().asString().contains("store_at");
   }
 
@@ -96,11 +98,15 @@ class ProbesTest {
     assertThat(result.status()).isEqualTo(77);
   }
 
-  private Cli on(String runtime) throws Exception {
-    return switch (runtime) {
-      case "cuda" -> Cli.onCudaTestDriver(folder);
-      case "hip" -> Cli.onAmdTestDrivers(folder, "hip,hsa");
-      default -> Cli.onPocl(folder);
-    };
+  /** Takes a runtime, or "RUNTIME as POSE". */
+  private Cli on(String driver) throws Exception {
+    String[] words = driver.split(" as ", -1);
+    Cli cli =
+        switch (words[0]) {
+          case "cuda" -> Cli.onCudaTestDriver(folder);
+          case "hip" -> Cli.onAmdTestDrivers(folder, "hip,hsa");
+          default -> Cli.onPocl(folder);
+        };
+    return words.length > 1 ? cli.with("GAMBOA_TEST_POSE", words[1]) : cli;
   }
 }
