@@ -17,7 +17,6 @@ struct baseline {
   /* Given. */
   void *context;
   void *device;
-  uintptr_t is_cpu;
   /* Made by baseline_open. */
   void *stream;
   /* Given before baseline_prepare: the kernel's arguments. It runs as one group of `items`. */

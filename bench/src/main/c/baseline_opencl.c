@@ -85,10 +85,10 @@ int baseline_close(struct baseline *s) {
   return clReleaseCommandQueue(s->stream);
 }
 
-/* A blocking write has landed on a CPU device; elsewhere it may only have been staged. */
+/* A blocking write promises only that its source is free again. */
 static inline int write_fully(struct baseline *s, const void *host, void *buffer, size_t bytes) {
   TRY(clEnqueueWriteBuffer(s->stream, buffer, CL_TRUE, 0, bytes, host, NO_EVENTS));
-  return s->is_cpu ? 0 : clFinish(s->stream);
+  return clFinish(s->stream);
 }
 
 int baseline_upload(struct baseline *s, const void *host, void *buffer, size_t bytes, int count) {

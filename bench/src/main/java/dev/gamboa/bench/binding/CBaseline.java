@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceType;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import dev.gamboa.interop.Property;
@@ -18,7 +17,6 @@ public final class CBaseline implements Binding, AutoCloseable {
   private enum Field {
     CONTEXT,
     DEVICE,
-    IS_CPU,
     STREAM,
     INPUT,
     SUMS,
@@ -49,14 +47,13 @@ public final class CBaseline implements Binding, AutoCloseable {
               ? interop.getPtr(Property.DEVICE).address()
               : interop.getInt(Property.DEVICE));
     }
-    set(Field.IS_CPU, device.info().type() == DeviceType.CPU ? 1 : 0);
     library = new CLibrary(Installation.nativeFile("libbaseline-" + driver.id() + ".so"));
     library.call("baseline_load", arena.allocateFrom(driver.library()).address());
     inContext(() -> library.call("baseline_open", state.address()));
   }
 
   public Handles handles() {
-    return new Handles(get(Field.CONTEXT), get(Field.STREAM), get(Field.IS_CPU) != 0);
+    return new Handles(get(Field.CONTEXT), get(Field.STREAM));
   }
 
   public Position position() {

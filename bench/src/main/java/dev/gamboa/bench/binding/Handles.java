@@ -1,4 +1,4 @@
 package dev.gamboa.bench.binding;
 
 /** Gamboa's context, and the stream in it that C and the peers take turns on. */
-public record Handles(long context, long stream, boolean isCpu) {}
+public record Handles(long context, long stream) {}

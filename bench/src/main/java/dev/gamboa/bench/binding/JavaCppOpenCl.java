@@ -31,14 +31,12 @@ import org.bytedeco.opencl.global.OpenCL;
 final class JavaCppOpenCl implements Binding {
   private final _cl_context context;
   private final _cl_command_queue queue;
-  private final boolean isCpu;
   private final int[] status = new int[1];
 
   JavaCppOpenCl(Handles handles) {
     Loader.load(OpenCL.class);
     context = new _cl_context(pointer(handles.context()));
     queue = new _cl_command_queue(pointer(handles.stream()));
-    isCpu = handles.isCpu();
   }
 
   @Override
@@ -186,9 +184,7 @@ final class JavaCppOpenCl implements Binding {
 
   private void write(Pointer host, _cl_mem memory, long bytes) {
     check(clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, bytes, host, 0, (_cl_event) null, null));
-    if (!isCpu) {
-      check(clFinish(queue));
-    }
+    check(clFinish(queue));
   }
 
   private static Pointer pointer(long handle) {

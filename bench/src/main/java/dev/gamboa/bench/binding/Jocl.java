@@ -27,13 +27,11 @@ import org.jocl.cl_mem;
 final class Jocl implements Binding {
   private final cl_context context;
   private final cl_command_queue queue;
-  private final boolean isCpu;
   private final int[] status = new int[1];
 
   Jocl(Handles handles) {
     context = Wrappers.wrap(NativePointerObject.class, new cl_context(), handles.context());
     queue = Wrappers.wrap(NativePointerObject.class, new cl_command_queue(), handles.stream());
-    isCpu = handles.isCpu();
   }
 
   @Override
@@ -173,9 +171,7 @@ final class Jocl implements Binding {
 
   private void write(Pointer host, cl_mem memory, long bytes) {
     check(clEnqueueWriteBuffer(queue, memory, true, 0, bytes, host, 0, null, null));
-    if (!isCpu) {
-      check(clFinish(queue));
-    }
+    check(clFinish(queue));
   }
 
   private static cl_mem memory(long handle) {

@@ -32,14 +32,12 @@ import org.lwjgl.system.Configuration;
 final class LwjglOpenCl implements Binding {
   private final long context;
   private final long queue;
-  private final boolean isCpu;
   private final IntBuffer status = BufferUtils.createIntBuffer(1);
 
   LwjglOpenCl(Handles handles) {
     Configuration.OPENCL_LIBRARY_NAME.set(Driver.OPENCL.library());
     context = handles.context();
     queue = handles.stream();
-    isCpu = handles.isCpu();
   }
 
   @Override
@@ -173,8 +171,6 @@ final class LwjglOpenCl implements Binding {
 
   private void write(ByteBuffer host, long buffer) {
     check(clEnqueueWriteBuffer(queue, buffer, true, 0, host, null, null));
-    if (!isCpu) {
-      check(clFinish(queue));
-    }
+    check(clFinish(queue));
   }
 }
