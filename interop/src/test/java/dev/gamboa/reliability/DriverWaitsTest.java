@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a driver makes its caller wait for holds up no other user of the stream. */
 class DriverWaitsTest extends PosedTest {
-  private enum Operation {
+  enum Operation {
     COPY,
     COPY_OF_MANAGED,
     COPY_OF_BORROWED,

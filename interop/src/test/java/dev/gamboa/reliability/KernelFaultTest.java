@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class KernelFaultTest {
   /** Which call is the first after the fault. */
-  private enum Next {
+  enum Next {
     SYNCHRONIZE,
     SYNCHRONIZE_ON_A_VIRTUAL_THREAD,
     EVENT,

@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** Memory, streams and graphs of a CUDA or HIP context. Programs are each runtime's own. */
@@ -143,12 +142,11 @@ public abstract class DriverContext implements BackendContext {
             return pin(segment, cell);
           }
           // HIP would accept it, and unregistering it would then remove the owner's entry.
-          Validate.isTrue(
-              first != null && last != null && first.allocation() == last.allocation(),
-              "Cannot register %d bytes at %#x: only part of them is in one allocation or"
-                  + " registration that the driver already has",
-              segment.byteSize(),
-              segment.address());
+          if (first == null || last == null || first.allocation() != last.allocation()) {
+            throw new IllegalArgumentException(
+                "Cannot register %d bytes at %#x: only part of them is in one allocation or registration that the driver already has"
+                    .formatted(segment.byteSize(), segment.address()));
+          }
           long address =
               first.deviceAddress() != 0
                   ? first.deviceAddress()
@@ -178,9 +176,13 @@ public abstract class DriverContext implements BackendContext {
 
   @Override
   public final BackendMemory borrow(MemorySegment handle, long byteSize) {
-    KnownMemory known = byteSize == 0 ? null : driver.call(_ -> driver.lookUp(handle.address()));
-    return borrowed(
-        handle.address(), MemorySegment.NULL, known == null ? Place.PAGEABLE : known.place());
+    long address = handle.address();
+    Place place = byteSize == 0 ? Place.DEVICE : driver.call(_ -> placeOf(driver.lookUp(address)));
+    return borrowed(address, MemorySegment.NULL, place);
+  }
+
+  private static Place placeOf(@Nullable KnownMemory known) {
+    return known == null ? Place.PAGEABLE : known.place();
   }
 
   @Override

@@ -42,9 +42,12 @@ final class Libc {
   }
 
   static void sigaction(int signal, MemorySegment action, MemorySegment previous) {
-    call(SIGACTION, signal, action.address(), previous.address());
-    Reference.reachabilityFence(action);
-    Reference.reachabilityFence(previous);
+    try {
+      call(SIGACTION, signal, action.address(), previous.address());
+    } finally {
+      Reference.reachabilityFence(action);
+      Reference.reachabilityFence(previous);
+    }
   }
 
   static void setenv(String name, String value) {
