@@ -94,10 +94,10 @@ class VirtualThreadsTest extends RigContract {
       Interop io = Interop.of(first);
       List<CompletableFuture<Void>> threads = new ArrayList<>();
       try (var _ = rig.hold(first)) {
-        first.fill(registered, (byte) 1);
+        first.copy(buffer.slice(0, 4), registered);
         first.fill(borrowed, (byte) 1);
         try (SharedBuffer closed = device.allocateShared(4)) {
-          first.fill(closed, (byte) 1);
+          first.copy(buffer.slice(0, 4), closed);
         }
         DeviceEvent event = first.recordEvent();
         List<Runnable> waits =
