@@ -40,7 +40,6 @@ shell_scripts | xargs -0 shellcheck --external-sources
 step "the test drivers"
 make -C test-drivers --jobs="$(nproc)" --silent
 make -C test-drivers --jobs="$(nproc)" --silent check
-make -C opencl-shim --silent
 
 step "the formatter, the static checks and the Java tests"
 # Maven skips classes that are up to date, so those that ./gamboa built would escape Error Prone.

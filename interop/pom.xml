@@ -288,7 +288,7 @@
                 <gamboa.hiprtc.library>${drivers}/hip/libhiprtc.so.6</gamboa.hiprtc.library>
                 <gamboa.hsa.library>${drivers}/hsa/libhsa-runtime64.so.1</gamboa.hsa.library>
                 <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
-                <gamboa.opencl.library>${gamboa.root}/opencl-shim/build/libopencl-shim.so</gamboa.opencl.library>
+                <gamboa.opencl.library>${drivers}/opencl/libopencl-shim.so</gamboa.opencl.library>
               </systemPropertyVariables>
             </configuration>
           </execution>

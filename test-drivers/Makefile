@@ -3,6 +3,7 @@ TOOLCHAIN ?= ../.toolchain
 CUDA ?= $(TOOLCHAIN)/cuda/targets/x86_64-linux
 HIP ?= $(TOOLCHAIN)/hip
 HSA ?= $(TOOLCHAIN)/hsa
+OPENCL ?= $(TOOLCHAIN)/opencl
 ROCM ?= $(TOOLCHAIN)/rocm
 BUILD ?= build
 
@@ -40,7 +41,8 @@ GENERATED := $(addprefix $(BUILD)/generated/,shim.txt cuda_errors.inc hip_errors
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13 $(BUILD)/cuda-old/libcuda.so.1 \
-	$(AMD_DRIVERS) $(BUILD)/hip/libhiprtc.so.6 $(BUILD)/hip/hiprtc-helper
+	$(AMD_DRIVERS) $(BUILD)/hip/libhiprtc.so.6 $(BUILD)/hip/hiprtc-helper \
+	$(BUILD)/opencl/libopencl-shim.so
 
 CLIENTS := cuda hip hsa
 .PHONY: $(addprefix check-,$(CLIENTS))
@@ -81,6 +83,11 @@ $(BUILD)/hip/libhiprtc.so.6: $(HIPRTC) $(FILES) hip/exports.map
 $(BUILD)/hip/hiprtc-helper: $(call objects,,hiprtc/helper.c) $(FILES)
 	$(call LINK)
 
+# The ICD loader stays a dependency, so a function that is not wrapped is found there.
+$(BUILD)/opencl/libopencl-shim.so: private SHARED += -Wl,--no-as-needed -l:libOpenCL.so.1
+$(BUILD)/opencl/libopencl-shim.so: $(call objects,,$(wildcard opencl/*.c)) opencl/exports.map
+	$(LINK_LIBRARY)
+
 client = $(call objects,,check/harness.c $(wildcard $(patsubst %,check/%/*.c,$(1))))
 library = -L$(BUILD)/$(1) -l:$(2) -Wl,-rpath,'$$ORIGIN/../$(1)'
 
@@ -107,6 +114,7 @@ $(BUILD)/objects/core/host_program.o: EXTRA = -DHOST_CXX='"$(HOST_CXX)"'
 $(BUILD)/objects/cuda/nvrtc_recorder.o: EXTRA = -DREAL_NVRTC='"$(abspath $(CUDA))/lib/libnvrtc.so.13"'
 $(BUILD)/objects/amd/program.o: amd/dialect.hpp
 $(HIPRTC): EXTRA = -DREAL_HIPRTC='"$(abspath $(ROCM))/lib/libhiprtc.so.6"'
+$(BUILD)/objects/opencl/%.o: EXTRA = -DCL_TARGET_OPENCL_VERSION=120 -isystem $(OPENCL)/include
 $(BUILD)/objects/check/%.o: EXTRA = -DCUDA_LIB='"$(abspath $(CUDA))/lib"' -DBUILD='"$(abspath $(BUILD))"'
 
 $(BUILD)/generated/shim.txt: $(SHIM)

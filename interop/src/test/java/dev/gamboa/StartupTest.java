@@ -37,7 +37,7 @@ class StartupTest {
         .contains("dev.gamboa.bindings.cuda.Cuda$cuMemcpyAsync")
         .filteredOn(
             Pattern.compile(
-                    "bindings\\.(nvrtc|hip|hsa|opencl)|cuLaunchKernel|offload|exchange|core\\.(cache|source|jfr\\.Events|CompletionWatcher|CopyCrew)")
+                    "bindings\\.(nvrtc|hip|hsa|opencl)|cuLaunchKernel|offload|exchange|kernel\\.(cache|source)|jfr\\.Events|CompletionWatcher|CopyCrew")
                 .asPredicate())
         .isEmpty();
   }

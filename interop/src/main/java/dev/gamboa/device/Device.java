@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreDevice;
+import dev.gamboa.internal.runtime.CoreDevice;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreBuffer;
+import dev.gamboa.internal.buffer.CoreBuffer;
 import java.lang.foreign.MemorySegment;
 
 /** Memory that a device can use. Safe from any thread. */

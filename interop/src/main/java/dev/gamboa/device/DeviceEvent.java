@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreEvent;
+import dev.gamboa.internal.runtime.CoreEvent;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 

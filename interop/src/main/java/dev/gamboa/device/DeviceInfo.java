@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.backend.DeviceFacts;
+import dev.gamboa.internal.spi.DeviceFacts;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreStream;
+import dev.gamboa.internal.runtime.CoreStream;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.DeviceRegistry;
+import dev.gamboa.internal.runtime.DeviceRegistry;
 import java.util.List;
 
 /**

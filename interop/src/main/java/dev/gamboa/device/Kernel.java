@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreKernel;
+import dev.gamboa.internal.kernel.CoreKernel;
 
 /** One entry point of a {@link Program}, valid while that is open. Safe from any thread. */
 public sealed interface Kernel permits CoreKernel {

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreLaunch;
+import dev.gamboa.internal.kernel.CoreLaunch;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.backend.LibraryFacts;
+import dev.gamboa.internal.spi.LibraryFacts;
 import java.util.Optional;
 
 /** The outcome of looking for one native library. Immutable. */

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.MemoryTotals;
+import dev.gamboa.internal.pool.MemoryTotals;
 
 /** The memory that this library held on one device at one moment. Immutable. */
 public sealed interface MemoryStats permits MemoryTotals {

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.backend.PlatformFacts;
+import dev.gamboa.internal.spi.PlatformFacts;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreProgram;
+import dev.gamboa.internal.kernel.CoreProgram;
 import java.lang.foreign.MemorySegment;
 
 /** Kernels compiled or loaded for one device. Safe from any thread. */

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreRecorder;
+import dev.gamboa.internal.recording.CoreRecorder;
 
 /**
  * Takes down the operations of a {@link Recording}, running none of them. The methods check what

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreRecording;
+import dev.gamboa.internal.recording.CoreRecording;
 
 /**
  * A sequence of launches, copies and fills, checked once and queued many times with {@link

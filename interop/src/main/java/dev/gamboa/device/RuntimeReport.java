@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.RuntimeFindings;
+import dev.gamboa.internal.runtime.RuntimeFindings;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.gamboa.device;
 
-import dev.gamboa.internal.core.CoreSharedBuffer;
+import dev.gamboa.internal.buffer.CoreSharedBuffer;
 import java.lang.foreign.MemorySegment;
 
 /**

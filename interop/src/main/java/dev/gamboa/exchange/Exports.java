@@ -2,7 +2,7 @@ package dev.gamboa.exchange;
 
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.SharedBuffer;
-import dev.gamboa.internal.core.Daemons;
+import dev.gamboa.internal.support.Daemons;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

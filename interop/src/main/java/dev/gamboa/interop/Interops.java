@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.core.HandleLease;
+import dev.gamboa.internal.runtime.HandleLease;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.gamboa.interop;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.core.HandleLease;
+import dev.gamboa.internal.runtime.HandleLease;
 import java.lang.foreign.MemorySegment;
 
 /** The handles of a context that the core holds open. */

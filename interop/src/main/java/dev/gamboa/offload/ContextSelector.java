@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.core.HandleLease;
+import dev.gamboa.internal.runtime.HandleLease;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

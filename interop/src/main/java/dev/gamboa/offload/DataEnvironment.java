@@ -6,9 +6,8 @@ import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
-import dev.gamboa.internal.backend.Segments;
-import dev.gamboa.internal.core.CoreDevice;
-import dev.gamboa.internal.core.CoreStream;
+import dev.gamboa.internal.runtime.Core;
+import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -55,8 +54,7 @@ final class DataEnvironment {
     if (entry != null || range.array() != null) {
       return entry;
     }
-    SharedBuffer shared =
-        ((CoreDevice) stream.device()).sharedOverlapping(range.start(), range.reach());
+    SharedBuffer shared = Core.sharedOverlapping(stream.device(), range.start(), range.reach());
     return shared == null ? null : new Entry(shared.segment(), shared, true);
   }
 
@@ -161,7 +159,7 @@ final class DataEnvironment {
     }
     if (!copied.isEmpty()) {
 
-      DeviceEvent written = ((CoreStream) stream).recordUntimedEvent();
+      DeviceEvent written = Core.recordUntimedEvent(stream);
       counted(copied).forEach(entry -> entry.written = written);
     }
   }

@@ -2,9 +2,6 @@ package dev.gamboa.offload;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceType;
-import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.device.Source;
-import dev.gamboa.device.Vendor;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -40,15 +37,5 @@ final class DeviceTraits {
   /** AMD's names go on with features, as in {@code gfx90a:xnack-}. */
   static String isa(Device device) {
     return device.isHost() ? "" : StringUtils.substringBefore(device.info().architecture(), ':');
-  }
-
-  static boolean compiles(Device device, Source.Language language) {
-    List<ForeignRuntime> runtimes = device.runtimes();
-    return switch (language) {
-      case PORTABLE -> !device.isHost();
-      case CUDA -> runtimes.contains(ForeignRuntime.CUDA);
-      case HIP -> device.vendor() == Vendor.AMD && !runtimes.contains(ForeignRuntime.OPENCL);
-      case OPENCL -> runtimes.contains(ForeignRuntime.OPENCL);
-    };
   }
 }

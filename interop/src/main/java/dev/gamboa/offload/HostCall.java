@@ -1,16 +1,21 @@
 package dev.gamboa.offload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.SharedBuffer;
+import dev.gamboa.internal.runtime.Core;
 import dev.gamboa.offload.DataEnvironment.Item;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,55 +25,77 @@ import org.jspecify.annotations.Nullable;
 final class HostCall {
   private static final long ALIGNMENT = 16;
 
-  private record Fetched(DeviceBuffer buffer, MemorySegment copy) {}
-
-  private final DeviceStream stream;
-  private final Arena arena;
-
-  /** One for each buffer, so that arguments that overlap on the device overlap here too. */
-  private final Map<DeviceBuffer, MemorySegment> copies = new HashMap<>();
-
-  private final List<Fetched> written = new ArrayList<>();
-
-  private HostCall(DeviceStream stream, Arena arena) {
-    this.stream = stream;
-    this.arena = arena;
-  }
+  private HostCall() {}
 
   static void run(
       DeviceStream stream, HostFunction function, @Nullable Grid grid, List<Object> values) {
     stream.synchronize();
+    List<Object> resolved = values.stream().map(HostCall::resolve).toList();
+    List<DeviceBuffer> buffers =
+        resolved.stream()
+            .filter(DeviceBuffer.class::isInstance)
+            .map(DeviceBuffer.class::cast)
+            .toList();
     try (Arena arena = Arena.ofShared()) {
-      HostCall call = new HostCall(stream, arena);
-      function.run(new Arguments(values.stream().map(call::onHost).toList(), grid));
-      call.written.forEach(fetched -> stream.copy(fetched.copy, fetched.buffer));
+      Map<Object, MemorySegment> copies = allocateCopies(buffers, arena);
+      buffers.forEach(buffer -> stream.copy(buffer, requireNonNull(copies.get(buffer))));
+      List<Object> arguments = new ArrayList<>();
+      for (Object value : resolved) {
+        arguments.add(value instanceof DeviceBuffer buffer ? view(buffer, copies) : value);
+      }
+      function.run(new Arguments(arguments, grid));
+      for (DeviceBuffer buffer : buffers) {
+        if (!buffer.isReadOnly()) {
+          stream.copy(view(buffer, copies), buffer);
+        }
+      }
     }
   }
 
-  private Object onHost(Object value) {
+  /** Takes only the range that was named, since other streams may be working on the rest. */
+  private static Object resolve(Object value) {
     return switch (value) {
       case Item(Mapping mapping, Entry entry) ->
           entry == null || entry.shared
               ? mapping.segment
-              : fetch(entry.buffer, entry.offsetOf(mapping.range), mapping.range.size());
+              : entry.buffer.slice(entry.offsetOf(mapping.range), mapping.range.size());
       case SharedBuffer shared -> shared.segment();
-      case DeviceBuffer buffer -> fetch(buffer, 0, buffer.byteSize());
       default -> value;
     };
   }
 
-  /** Moves only the range that was named, since other streams may be working on the rest. */
-  private MemorySegment fetch(DeviceBuffer whole, long offset, long length) {
-    DeviceBuffer part = whole.slice(offset, length);
-    MemorySegment copy =
-        copies
-            .computeIfAbsent(whole, _ -> arena.allocate(whole.byteSize(), ALIGNMENT))
-            .asSlice(offset, length);
-    stream.copy(part, copy);
-    if (part.isReadOnly()) {
-      return copy.asReadOnly();
+  private static MemorySegment view(DeviceBuffer buffer, Map<Object, MemorySegment> copies) {
+    MemorySegment copy = requireNonNull(copies.get(buffer));
+    return buffer.isReadOnly() ? copy.asReadOnly() : copy;
+  }
+
+  /** Gives buffers that overlap on the device, under whatever names, copies that overlap too. */
+  private static Map<Object, MemorySegment> allocateCopies(
+      List<DeviceBuffer> buffers, Arena arena) {
+    Map<Object, MemorySegment> copies = new HashMap<>();
+    for (List<DeviceBuffer> space :
+        buffers.stream()
+            .sorted(Comparator.comparingLong(HostCall::start))
+            .collect(Collectors.groupingBy(buffer -> Core.locationOf(buffer).addressSpace()))
+            .values()) {
+      for (int first = 0, next; first < space.size(); first = next) {
+        long base = start(space.get(first)) & -ALIGNMENT;
+        long end = base;
+        for (next = first;
+            next < space.size() && (next == first || start(space.get(next)) < end);
+            next++) {
+          end = Math.max(end, start(space.get(next)) + space.get(next).byteSize());
+        }
+        MemorySegment union = arena.allocate(end - base, ALIGNMENT);
+        for (DeviceBuffer buffer : space.subList(first, next)) {
+          copies.put(buffer, union.asSlice(start(buffer) - base, buffer.byteSize()));
+        }
+      }
     }
-    written.add(new Fetched(part, copy));
-    return copy;
+    return copies;
+  }
+
+  private static long start(DeviceBuffer buffer) {
+    return Core.locationOf(buffer).start();
   }
 }

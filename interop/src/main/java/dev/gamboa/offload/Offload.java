@@ -8,7 +8,7 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.core.CoreStream;
+import dev.gamboa.internal.runtime.Core;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -98,7 +98,7 @@ public final class Offload {
    */
   public DeviceBuffer mapped(MemorySegment segment) {
     DeviceBuffer buffer = environment.mapped(Mapping.alloc(segment).present());
-    return buffer != null ? buffer : ((CoreStream) stream).viewOnHost(segment);
+    return buffer != null ? buffer : Core.viewOnHost(stream, segment);
   }
 
   /**

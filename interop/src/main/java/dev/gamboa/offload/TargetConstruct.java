@@ -7,8 +7,7 @@ import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Kernel;
-import dev.gamboa.internal.core.CoreStream;
-import dev.gamboa.internal.core.DeviceRegistry;
+import dev.gamboa.internal.runtime.Core;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.offload.DataEnvironment.Item;
 import java.util.ArrayList;
@@ -51,7 +50,7 @@ record TargetConstruct(
     Variant variant = function.choose(stream, grid == null);
     boolean onHost = variant instanceof Variant.OnHost;
     if (onHost && !stream.device().isHost()) {
-      DeviceRegistry.get().fallBackToHost(function + " has no variant for " + stream.device());
+      Core.fallBackToHost(function + " has no variant for " + stream.device());
     }
     Kernel kernel =
         variant instanceof Variant.OfKernel source
@@ -67,7 +66,7 @@ record TargetConstruct(
       } else {
         runOnDevice(variant, kernel, values);
       }
-      DeviceEvent completion = ((CoreStream) stream).recordUntimedEvent();
+      DeviceEvent completion = Core.recordUntimedEvent(stream);
       if (waits) {
         stream.synchronize();
       }

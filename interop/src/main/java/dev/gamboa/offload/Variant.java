@@ -2,6 +2,7 @@ package dev.gamboa.offload;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.Source;
+import dev.gamboa.internal.runtime.Core;
 
 /** One implementation of a function. */
 sealed interface Variant {
@@ -22,7 +23,7 @@ sealed interface Variant {
   record OfKernel(String name, ContextSelector selector, Source source) implements Variant {
     @Override
     public boolean suits(Device device, boolean dispatch) {
-      return !dispatch && DeviceTraits.compiles(device, source.language());
+      return !dispatch && Core.isAtHome(source.language(), device);
     }
   }
 

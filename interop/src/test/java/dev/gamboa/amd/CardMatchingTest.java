@@ -3,13 +3,13 @@ package dev.gamboa.amd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendDevice;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.Discovery;
-import dev.gamboa.internal.backend.StreamOrigin;
 import dev.gamboa.internal.backend.amd.AmdDevice;
 import dev.gamboa.internal.backend.amd.Cards;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendDevice;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.Discovery;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

@@ -19,6 +19,7 @@ import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
 import dev.gamboa.offload.Arguments;
 import dev.gamboa.offload.ContextSelector;
+import dev.gamboa.offload.HostFunction;
 import dev.gamboa.offload.LibraryCall;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
@@ -59,6 +60,21 @@ class OffloadTest extends KernelContract {
 
   private OffloadResult add(Object data, int amount, int count) {
     return offload.run(add, Grid.covering(count), data, amount, count);
+  }
+
+  @Test
+  void theFallbackSeesArgumentsThatOverlapAsAKernelWould() {
+    HostFunction increment =
+        arguments -> {
+          arguments.segment(0).set(JAVA_INT, 0, arguments.segment(1).get(JAVA_INT, 0) + 1);
+          arguments.segment(2).set(JAVA_INT, 4, arguments.segment(1).getAtIndex(JAVA_INT, 2) + 1);
+        };
+    try (DeviceBuffer all = Data.upload(stream, 5, 0, 0, 0, 9);
+        Variants function = Variants.builder("base", increment).build()) {
+      Offload.on(stream)
+          .run(function, Grid.covering(1), all.slice(8, 4), all.slice(0, 12), all.slice(8, 8));
+      assertThat(Data.ints(stream, all)).containsExactly(5, 0, 6, 7, 9);
+    }
   }
 
   @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.core.DeviceRegistry;
+import dev.gamboa.internal.runtime.DeviceRegistry;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -61,7 +61,7 @@ class BadSettingsTest {
   void aListOfRuntimesIsObeyedOrRefusedByName(@ForAll("texts") String text) {
     System.setProperty("gamboa.runtimes", text);
     try {
-      for (Device device : Internals.construct(DeviceRegistry.class).devices()) {
+      for (Device device : new DeviceRegistry().devices()) {
         String runtime = device.runtimes().getFirst().ompName();
         assertThat(text.isBlank() ? runtime : text).containsIgnoringCase(runtime);
       }
@@ -74,7 +74,7 @@ class BadSettingsTest {
   void aSwitchThatIsNeitherOnNorOffIsRefusedByName() {
     System.setProperty("gamboa.debug", "verbose");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Internals.construct(DeviceRegistry.class))
+        .isThrownBy(DeviceRegistry::new)
         .withMessage("gamboa.debug (GAMBOA_DEBUG) is 'verbose'; expected true or false");
   }
 
@@ -84,7 +84,7 @@ class BadSettingsTest {
     System.setProperty("OMP_DEFAULT_DEVICE", number);
     System.setProperty("OMP_TARGET_OFFLOAD", policy);
     System.setProperty("gamboa.runtimes", "cuda");
-    DeviceRegistry registry = Internals.construct(DeviceRegistry.class);
+    DeviceRegistry registry = new DeviceRegistry();
     try {
       assertThat(registry.defaultDevice().number()).isBetween(0, registry.devices().size());
     } catch (UnavailableException e) {

@@ -6,7 +6,7 @@ import dev.gamboa.Threads;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
-import dev.gamboa.internal.core.DeviceRegistry;
+import dev.gamboa.internal.runtime.DeviceRegistry;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
+import dev.gamboa.internal.LateDevice;
+import dev.gamboa.internal.runtime.CoreDevice;
 import dev.gamboa.offload.Mapping;
 import dev.gamboa.offload.Offload;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +38,7 @@ public class InterleavingsTest {
   /** A new device with two streams, for one interleaving. */
   private static final class World {
     final LateDevice hardware = new LateDevice();
-    final Device device = Internals.deviceOver(hardware);
+    final Device device = new CoreDevice(0, hardware);
     final DeviceStream first = device.newStream();
     final DeviceStream second = device.newStream();
 

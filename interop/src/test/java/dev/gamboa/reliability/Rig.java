@@ -6,7 +6,7 @@ import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.core.DeviceRegistry;
+import dev.gamboa.internal.runtime.DeviceRegistry;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
 import java.lang.foreign.MemorySegment;
@@ -92,7 +92,7 @@ enum Rig {
     var _ = Devices.all();
     System.setProperty("gamboa.runtimes", runtime.ompName());
     try {
-      return Internals.construct(DeviceRegistry.class);
+      return new DeviceRegistry();
     } finally {
       System.clearProperty("gamboa.runtimes");
     }

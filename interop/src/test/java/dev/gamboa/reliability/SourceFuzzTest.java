@@ -3,11 +3,11 @@ package dev.gamboa.reliability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.device.BuildException;
-import dev.gamboa.internal.backend.Parameter;
-import dev.gamboa.internal.backend.Parameter.Kind;
-import dev.gamboa.internal.core.source.Declarations;
-import dev.gamboa.internal.core.source.PortableSource;
-import dev.gamboa.internal.core.source.Tokens;
+import dev.gamboa.internal.kernel.source.Declarations;
+import dev.gamboa.internal.kernel.source.PortableSource;
+import dev.gamboa.internal.kernel.source.Tokens;
+import dev.gamboa.internal.spi.Parameter;
+import dev.gamboa.internal.spi.Parameter.Kind;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

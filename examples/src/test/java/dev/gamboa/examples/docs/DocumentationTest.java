@@ -58,7 +58,7 @@ class DocumentationTest {
           void main() { device.trim(); }
           ```
         ```java
-        import dev.gamboa.internal.core.Log;
+        import dev.gamboa.internal.support.Log;
         ```
         """;
     assertThat(BlockCompiler.errorsIn(CodeBlock.in("page.md", page), output))

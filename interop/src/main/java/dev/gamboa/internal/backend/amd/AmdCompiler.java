@@ -2,8 +2,8 @@ package dev.gamboa.internal.backend.amd;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.LibraryFacts;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.LibraryFacts;
 import java.util.List;
 
 /** Turns source into a code object. It lets HSA use HIP's compiler without depending on HIP. */

@@ -1,8 +1,8 @@
 package dev.gamboa.internal.backend.amd;
 
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendDevice;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendDevice;
 
 /** An AMD GPU as one of the two runtimes lists it. */
 public interface AmdDevice extends BackendDevice {

@@ -1,7 +1,7 @@
 package dev.gamboa.internal.backend.amd;
 
-import dev.gamboa.internal.backend.BackendDevice;
-import dev.gamboa.internal.backend.Discovery;
+import dev.gamboa.internal.spi.BackendDevice;
+import dev.gamboa.internal.spi.Discovery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.ElfImage;
+import dev.gamboa.internal.backend.common.ElfImage;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

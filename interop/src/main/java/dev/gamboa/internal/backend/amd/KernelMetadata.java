@@ -1,8 +1,8 @@
 package dev.gamboa.internal.backend.amd;
 
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.KernelFacts;
-import dev.gamboa.internal.backend.Parameter;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.KernelFacts;
+import dev.gamboa.internal.spi.Parameter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

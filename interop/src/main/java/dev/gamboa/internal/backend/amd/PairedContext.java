@@ -2,11 +2,11 @@ package dev.gamboa.internal.backend.amd;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendGraph;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.BackendStream;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendGraph;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.BackendStream;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -113,11 +113,6 @@ record PairedContext(BackendContext hip, BackendContext hsa) implements BackendC
   @Override
   public @Nullable BackendGraph buildGraph(Consumer<BackendStream> operations) {
     return hip.buildGraph(operations);
-  }
-
-  @Override
-  public boolean releasesWaitForDevice() {
-    return hip.releasesWaitForDevice();
   }
 
   @Override

@@ -2,10 +2,10 @@ package dev.gamboa.internal.backend.amd;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendDevice;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.StreamOrigin;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendDevice;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package dev.gamboa.internal.backend.amd;
 import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.KernelFacts;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.KernelFacts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,7 @@ final class PairedProgram implements BackendProgram {
 
   @Override
   public boolean isLoadedFor(BackendStream stream) {
-    return hsa != null || !stream.offers(ForeignRuntime.HSA);
+    return hsa != null || !stream.traits().runtimes().contains(ForeignRuntime.HSA);
   }
 
   @Override

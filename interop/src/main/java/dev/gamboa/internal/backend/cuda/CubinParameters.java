@@ -1,7 +1,7 @@
 package dev.gamboa.internal.backend.cuda;
 
-import dev.gamboa.internal.backend.ElfImage;
-import dev.gamboa.internal.backend.Parameter;
+import dev.gamboa.internal.backend.common.ElfImage;
+import dev.gamboa.internal.spi.Parameter;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,9 +4,9 @@ import dev.gamboa.bindings.loader.NativeLibrary;
 import dev.gamboa.bindings.nvrtc.Nvrtc;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.Libraries;
+import dev.gamboa.internal.backend.common.Libraries;
 import dev.gamboa.internal.backend.cudalike.DriverContext;
+import dev.gamboa.internal.spi.BackendProgram;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

@@ -8,15 +8,15 @@ import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendDevice;
-import dev.gamboa.internal.backend.CStrings;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.GridLimits;
-import dev.gamboa.internal.backend.PlatformFacts;
-import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.StreamOrigin;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.backend.common.CStrings;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendDevice;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.GridLimits;
+import dev.gamboa.internal.spi.PlatformFacts;
+import dev.gamboa.internal.spi.StreamOrigin;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -47,29 +47,21 @@ final class CudaDevice implements BackendDevice {
     int minor = attribute(Cuda.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR());
     this.capability = 10 * major + minor;
     long memory = totalMemory();
-    this.facts =
-        new DeviceFacts(
-            platform,
-            DeviceType.GPU,
-            name(),
-            platform.vendorName(),
-            platform.version(),
-            "",
-            major + "." + minor,
-            "",
-            "sm_" + capability,
-            List.of(),
-            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT()),
-            attribute(Cuda.CU_DEVICE_ATTRIBUTE_CLOCK_RATE()) / 1000,
-            memory,
-            memory,
-            Math.max(
-                attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK()),
-                attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN())),
-            attribute(Cuda.CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY()),
-            attribute(Cuda.CU_DEVICE_ATTRIBUTE_INTEGRATED()) != 0,
-            gridLimits(),
-            1);
+    DeviceFacts.Builder found = DeviceFacts.builder(platform, DeviceType.GPU, name());
+    found.version = major + "." + minor;
+    found.architecture = "sm_" + capability;
+    found.computeUnits = attribute(Cuda.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT());
+    found.clockMegahertz = attribute(Cuda.CU_DEVICE_ATTRIBUTE_CLOCK_RATE()) / 1000;
+    found.memoryBytes = memory;
+    found.maxAllocationBytes = memory;
+    found.localMemoryBytes =
+        Math.max(
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK()),
+            attribute(Cuda.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()));
+    found.constantMemoryBytes = attribute(Cuda.CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY());
+    found.hasUnifiedMemory = attribute(Cuda.CU_DEVICE_ATTRIBUTE_INTEGRATED()) != 0;
+    found.gridLimits = gridLimits();
+    this.facts = found.build();
   }
 
   private GridLimits gridLimits() {

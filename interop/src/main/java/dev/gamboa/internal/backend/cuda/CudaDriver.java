@@ -10,16 +10,17 @@ import dev.gamboa.bindings.cuda.CUDA_MEMCPY2D_st;
 import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory.Place;
-import dev.gamboa.internal.backend.GrowingScratch;
-import dev.gamboa.internal.backend.HostWait;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Rows;
+import dev.gamboa.internal.backend.common.GrowingScratch;
 import dev.gamboa.internal.backend.cudalike.Driver;
 import dev.gamboa.internal.backend.cudalike.KnownMemory;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory.Place;
+import dev.gamboa.internal.spi.HostWait;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.Rows;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The CUDA spelling of the calls that it shares with HIP. */
@@ -159,6 +160,16 @@ final class CudaDriver extends Driver {
   @Override
   protected void free(long address) {
     checkRelease(Cuda.cuMemFree_v2(address), "cuMemFree");
+  }
+
+  @Override
+  protected void linkReleases() {
+    var _ =
+        List.of(
+            Cuda.cuMemFree_v2$handle(),
+            Cuda.cuMemFreeHost$handle(),
+            Cuda.cuModuleUnload$handle(),
+            Cuda.cuGraphExecDestroy$handle());
   }
 
   @Override

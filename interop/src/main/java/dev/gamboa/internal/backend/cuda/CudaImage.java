@@ -2,8 +2,8 @@ package dev.gamboa.internal.backend.cuda;
 
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.ElfImage;
-import dev.gamboa.internal.backend.Parameter;
+import dev.gamboa.internal.backend.common.ElfImage;
+import dev.gamboa.internal.spi.Parameter;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

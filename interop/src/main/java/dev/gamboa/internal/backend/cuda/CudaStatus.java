@@ -8,7 +8,7 @@ import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.CStrings;
+import dev.gamboa.internal.backend.common.CStrings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.gamboa.internal.backend.cuda;
 
 import dev.gamboa.bindings.cuda.Cuda;
-import dev.gamboa.internal.backend.Downcalls;
-import dev.gamboa.internal.backend.KernelCall;
+import dev.gamboa.internal.backend.common.Downcalls;
+import dev.gamboa.internal.spi.KernelCall;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;

@@ -11,10 +11,10 @@ import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.CStrings;
-import dev.gamboa.internal.backend.Libraries;
-import dev.gamboa.internal.backend.Preludes;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.CStrings;
+import dev.gamboa.internal.backend.common.Libraries;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.Preludes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -35,11 +35,6 @@ final class NvrtcCompiler {
 
   static CudaImage compile(
       int capability, Source.Language language, String text, List<String> options) {
-    if (language == Source.Language.OPENCL) {
-      throw new UnavailableException(
-          ForeignRuntime.CUDA,
-          "A CUDA device does not compile OpenCL source; use Source.portable or Source.cuda");
-    }
     Libraries.require(ForeignRuntime.CUDA, Nvrtc.library(), REQUIRED);
     boolean portable = language == Source.Language.PORTABLE;
     try (Arena arena = Arena.ofConfined()) {

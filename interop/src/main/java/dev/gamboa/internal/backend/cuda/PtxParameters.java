@@ -1,7 +1,7 @@
 package dev.gamboa.internal.backend.cuda;
 
-import dev.gamboa.internal.backend.Parameter;
-import dev.gamboa.internal.backend.Parameter.Kind;
+import dev.gamboa.internal.spi.Parameter;
+import dev.gamboa.internal.spi.Parameter.Kind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

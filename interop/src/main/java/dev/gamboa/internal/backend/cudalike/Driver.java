@@ -3,14 +3,14 @@ package dev.gamboa.internal.backend.cudalike;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory.Place;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.GrowingScratch;
-import dev.gamboa.internal.backend.HostWait;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Rows;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.GrowingScratch;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory.Place;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.HostWait;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.Rows;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +73,12 @@ public abstract class Driver {
 
   protected abstract void free(long address);
 
+  /**
+   * Links the frees and unloads. They run in the background, perhaps after the application has
+   * closed the class loader that would have to supply them.
+   */
+  protected abstract void linkReleases();
+
   /** Allocates pinned memory that every context can use and kernels can reach. */
   protected abstract long allocatePinned(long bytes, MemorySegment cell);
 
@@ -115,10 +121,10 @@ public abstract class Driver {
   /** Refuses a fill that the graph of someone else's capture would get wrong. */
   protected void checkCapturedFill(Place target, MemorySegment stream, MemorySegment cell) {}
 
-  /** Does what {@link BackendStream#keepsEventsDuringCapture} describes. */
+  /** Does what {@link BackendStream.Capturable#keepsEventsDuringCapture} describes. */
   protected abstract boolean keepsEventsDuringCapture();
 
-  /** Does what {@link BackendStream#canBlockOnEvents} describes. */
+  /** Does what {@link BackendStream.Traits#canBlockOnEvents} describes. */
   protected abstract boolean canBlockOnEvents();
 
   /** Returns whether the driver has the graph calls below. */

@@ -3,15 +3,15 @@ package dev.gamboa.internal.backend.cudalike;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendGraph;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendMemory.Place;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.Segments;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendGraph;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendMemory.Place;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.support.Segments;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.Set;
@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory, streams and graphs of a CUDA or HIP context. Programs are each runtime's own. */
 public abstract class DriverContext implements BackendContext {
-  // A pageable copy may block in the driver for as long as the stream is busy, so all are staged.
-  private static final Traits TRAITS = new Traits(true, false, false, false);
+  private static final Traits TRAITS = new Traits(true, false, true);
 
   private final Driver driver;
   private final boolean unifiedMemory;
@@ -34,6 +33,7 @@ public abstract class DriverContext implements BackendContext {
   protected DriverContext(Driver driver, DeviceFacts facts) {
     this.driver = driver;
     this.unifiedMemory = facts.hasUnifiedMemory();
+    driver.linkReleases();
   }
 
   private record Memory(
@@ -188,11 +188,6 @@ public abstract class DriverContext implements BackendContext {
   @Override
   public final @Nullable BackendGraph buildGraph(Consumer<BackendStream> operations) {
     return driver.hasGraphs() ? DriverGraph.capture(driver, operations) : null;
-  }
-
-  @Override
-  public final boolean releasesWaitForDevice() {
-    return true;
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.gamboa.internal.backend.cudalike;
 
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendEvent;
 import java.lang.foreign.MemorySegment;
 
 /** A CUDA or HIP event. */

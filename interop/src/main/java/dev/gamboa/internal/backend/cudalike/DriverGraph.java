@@ -1,9 +1,9 @@
 package dev.gamboa.internal.backend.cudalike;
 
 import dev.gamboa.device.DeviceException;
-import dev.gamboa.internal.backend.BackendGraph;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.spi.BackendGraph;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

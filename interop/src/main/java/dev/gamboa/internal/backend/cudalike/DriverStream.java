@@ -1,25 +1,31 @@
 package dev.gamboa.internal.backend.cudalike;
 
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendMemory.Place;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.GrowingScratch;
-import dev.gamboa.internal.backend.HostWait;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Rows;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.GrowingScratch;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendEvent;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendMemory.Place;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.HostWait;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.Rows;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 
-/** A CUDA or HIP stream. */
-final class DriverStream implements BackendStream {
+/** A CUDA or HIP stream. It is not direct, since a pageable copy may block while it is busy. */
+final class DriverStream implements BackendStream.Capturable {
+  private static final Set<ForeignRuntime> RUNTIMES =
+      Set.of(ForeignRuntime.CUDA, ForeignRuntime.CUDA_DRIVER, ForeignRuntime.HIP);
+
   private final Driver driver;
   private final MemorySegment handle;
   private final boolean owned;
   private final boolean timing;
   private final MemorySegment cell = Scratch.newCell();
+  private final MemorySegment captureCell = Scratch.newCell();
+  private final Traits traits;
   private final GrowingScratch launchScratch = new GrowingScratch();
 
   DriverStream(Driver driver, MemorySegment handle, boolean owned, boolean timing) {
@@ -27,6 +33,7 @@ final class DriverStream implements BackendStream {
     this.handle = handle;
     this.owned = owned;
     this.timing = timing;
+    this.traits = new Traits(RUNTIMES, true, driver.canBlockOnEvents());
   }
 
   @Override
@@ -35,8 +42,8 @@ final class DriverStream implements BackendStream {
   }
 
   @Override
-  public boolean offers(ForeignRuntime runtime) {
-    return runtime != ForeignRuntime.HSA;
+  public Traits traits() {
+    return traits;
   }
 
   @Override
@@ -151,22 +158,17 @@ final class DriverStream implements BackendStream {
 
   @Override
   public boolean isCapturing() {
-    int token = driver.enter(cell);
+    int token = driver.enter(captureCell);
     try {
-      return driver.isCapturing(handle, cell);
+      return driver.isCapturing(handle, captureCell);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token, captureCell);
     }
   }
 
   @Override
   public boolean keepsEventsDuringCapture() {
     return driver.keepsEventsDuringCapture();
-  }
-
-  @Override
-  public boolean canBlockOnEvents() {
-    return driver.canBlockOnEvents();
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.gamboa.internal.backend.cudalike;
 
-import dev.gamboa.internal.backend.BackendMemory.Place;
+import dev.gamboa.internal.spi.BackendMemory.Place;
 
 /**
  * An address that someone has allocated from the driver or registered with it.

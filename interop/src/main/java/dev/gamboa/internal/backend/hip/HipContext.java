@@ -2,10 +2,10 @@ package dev.gamboa.internal.backend.hip;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.BackendStream;
 import dev.gamboa.internal.backend.amd.CodeObject;
 import dev.gamboa.internal.backend.cudalike.DriverContext;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.BackendStream;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 

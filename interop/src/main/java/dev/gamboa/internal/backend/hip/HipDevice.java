@@ -8,16 +8,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gamboa.bindings.hip.Hip;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.CStrings;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.GridLimits;
-import dev.gamboa.internal.backend.PlatformFacts;
-import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.StreamOrigin;
 import dev.gamboa.internal.backend.amd.AmdCompiler;
 import dev.gamboa.internal.backend.amd.AmdDevice;
 import dev.gamboa.internal.backend.amd.TargetId;
+import dev.gamboa.internal.backend.common.CStrings;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.GridLimits;
+import dev.gamboa.internal.spi.PlatformFacts;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -56,29 +56,23 @@ final class HipDevice implements AmdDevice {
     this.pciAddress =
         text(Hip::hipDeviceGetPCIBusId, "hipDeviceGetPCIBusId").toLowerCase(Locale.ROOT);
     long memory = totalMemory();
-    this.facts =
-        new DeviceFacts(
+    DeviceFacts.Builder found =
+        DeviceFacts.builder(
             platform,
-            DeviceType.GPU,
-            // The name is empty for a card that libdrm's list of names does not have.
+            DeviceType
+                .GPU, // The name is empty for a card that libdrm's list of names does not have.
             StringUtils.defaultIfBlank(
-                text(Hip::hipDeviceGetName, "hipDeviceGetName"), target.processor()),
-            platform.vendorName(),
-            platform.version(),
-            "",
-            "",
-            "",
-            target.toString(),
-            List.of(),
-            attribute(Hip.hipDeviceAttributeMultiprocessorCount()),
-            attribute(Hip.hipDeviceAttributeClockRate()) / 1000,
-            memory,
-            memory,
-            attribute(Hip.hipDeviceAttributeMaxSharedMemoryPerBlock()),
-            attribute(Hip.hipDeviceAttributeTotalConstantMemory()),
-            attribute(Hip.hipDeviceAttributeIntegrated()) != 0,
-            gridLimits(),
-            1);
+                text(Hip::hipDeviceGetName, "hipDeviceGetName"), target.processor()));
+    found.architecture = target.toString();
+    found.computeUnits = attribute(Hip.hipDeviceAttributeMultiprocessorCount());
+    found.clockMegahertz = attribute(Hip.hipDeviceAttributeClockRate()) / 1000;
+    found.memoryBytes = memory;
+    found.maxAllocationBytes = memory;
+    found.localMemoryBytes = attribute(Hip.hipDeviceAttributeMaxSharedMemoryPerBlock());
+    found.constantMemoryBytes = attribute(Hip.hipDeviceAttributeTotalConstantMemory());
+    found.hasUnifiedMemory = attribute(Hip.hipDeviceAttributeIntegrated()) != 0;
+    found.gridLimits = gridLimits();
+    this.facts = found.build();
   }
 
   private GridLimits gridLimits() {

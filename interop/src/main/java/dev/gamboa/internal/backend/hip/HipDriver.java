@@ -10,16 +10,17 @@ import dev.gamboa.bindings.hip.Hip;
 import dev.gamboa.bindings.hip.hipPointerAttribute_t;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory.Place;
-import dev.gamboa.internal.backend.GrowingScratch;
-import dev.gamboa.internal.backend.HostWait;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Rows;
+import dev.gamboa.internal.backend.common.GrowingScratch;
 import dev.gamboa.internal.backend.cudalike.Driver;
 import dev.gamboa.internal.backend.cudalike.KnownMemory;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory.Place;
+import dev.gamboa.internal.spi.HostWait;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.Rows;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The HIP spelling of the calls that it shares with CUDA. */
@@ -148,6 +149,16 @@ final class HipDriver extends Driver {
   @Override
   protected void free(long address) {
     checkRelease(Hip.hipFree(MemorySegment.ofAddress(address)), "hipFree");
+  }
+
+  @Override
+  protected void linkReleases() {
+    var _ =
+        List.of(
+            Hip.hipFree$handle(),
+            Hip.hipHostFree$handle(),
+            Hip.hipModuleUnload$handle(),
+            Hip.hipGraphExecDestroy$handle());
   }
 
   @Override

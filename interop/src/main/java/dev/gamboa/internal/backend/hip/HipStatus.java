@@ -6,7 +6,7 @@ import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.CStrings;
+import dev.gamboa.internal.backend.common.CStrings;
 
 /**
  * Turns a {@code hipError_t} into an exception. Every failure passes through here, since HIP keeps

@@ -3,8 +3,8 @@ package dev.gamboa.internal.backend.hip;
 import static dev.gamboa.internal.backend.hip.HipStatus.check;
 
 import dev.gamboa.bindings.hip.Hip;
-import dev.gamboa.internal.backend.Downcalls;
-import dev.gamboa.internal.backend.Rows;
+import dev.gamboa.internal.backend.common.Downcalls;
+import dev.gamboa.internal.spi.Rows;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import org.apache.commons.lang3.exception.ExceptionUtils;

@@ -10,14 +10,13 @@ import dev.gamboa.device.BuildException;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.CStrings;
-import dev.gamboa.internal.backend.Libraries;
-import dev.gamboa.internal.backend.LibraryFacts;
-import dev.gamboa.internal.backend.Preludes;
 import dev.gamboa.internal.backend.amd.AmdCompiler;
 import dev.gamboa.internal.backend.amd.TargetId;
-import dev.gamboa.internal.backend.signals.SignalGuard;
+import dev.gamboa.internal.backend.common.CStrings;
+import dev.gamboa.internal.backend.common.Libraries;
+import dev.gamboa.internal.spi.LibraryFacts;
+import dev.gamboa.internal.spi.Preludes;
+import dev.gamboa.internal.support.signals.SignalGuard;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -70,11 +69,6 @@ public final class HiprtcCompiler implements AmdCompiler {
       Source.Language language,
       String text,
       List<String> options) {
-    if (language == Source.Language.OPENCL) {
-      throw new UnavailableException(
-          runtime,
-          "An AMD device does not compile OpenCL source; use Source.portable or Source.hip");
-    }
     Libraries.require(runtime, Hiprtc.library(), REQUIRED);
     List<String> all = new ArrayList<>(options);
     if (options.stream()

@@ -3,19 +3,19 @@ package dev.gamboa.internal.backend.host;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.HostBlock;
-import dev.gamboa.internal.backend.Segments;
+import dev.gamboa.internal.backend.common.HostBlock;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Host memory. */
 final class HostContext implements BackendContext {
-  private static final Traits TRAITS = new Traits(true, true, true, false);
+  private static final Traits TRAITS = new Traits(true, true, false);
 
   record Memory(MemorySegment host, @Nullable HostBlock owned) implements BackendMemory {
     @Override

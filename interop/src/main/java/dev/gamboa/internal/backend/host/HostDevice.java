@@ -3,12 +3,11 @@ package dev.gamboa.internal.backend.host;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendDevice;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.GridLimits;
-import dev.gamboa.internal.backend.PlatformFacts;
-import dev.gamboa.internal.backend.StreamOrigin;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendDevice;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.PlatformFacts;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,26 +18,13 @@ public final class HostDevice implements BackendDevice {
   public DeviceFacts facts() {
     String java = Runtime.version().toString();
     String vendor = System.getProperty("java.vendor", "");
-    return new DeviceFacts(
-        new PlatformFacts("Java", vendor, java, "", List.of()),
-        DeviceType.CPU,
-        "host",
-        vendor,
-        java,
-        "",
-        "",
-        "",
-        System.getProperty("os.arch", ""),
-        List.of(),
-        Runtime.getRuntime().availableProcessors(),
-        0,
-        0,
-        Long.MAX_VALUE,
-        0,
-        0,
-        true,
-        new GridLimits(0, List.of(0, 0, 0), List.of(0L, 0L, 0L), 0),
-        1);
+    DeviceFacts.Builder found =
+        DeviceFacts.builder(
+            new PlatformFacts("Java", vendor, java, "", List.of()), DeviceType.CPU, "host");
+    found.architecture = System.getProperty("os.arch", "");
+    found.computeUnits = Runtime.getRuntime().availableProcessors();
+    found.hasUnifiedMemory = true;
+    return found.build();
   }
 
   @Override

@@ -1,15 +1,18 @@
 package dev.gamboa.internal.backend.host;
 
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Segments;
+import dev.gamboa.internal.spi.BackendEvent;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 
 /** A stream whose every operation is complete when it returns. */
-final class HostStream implements BackendStream {
+final class HostStream implements BackendStream.Direct {
+  private static final Traits TRAITS = new Traits(Set.of(), true, true);
+
   private static final class Event implements BackendEvent {
     private long nanoTime;
 
@@ -28,6 +31,11 @@ final class HostStream implements BackendStream {
 
     @Override
     public void release() {}
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
   }
 
   @Override
@@ -63,6 +71,14 @@ final class HostStream implements BackendStream {
   @Override
   public long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
     return memory.host().address() + offset;
+  }
+
+  @Override
+  public void unmap(BackendMemory memory, long address) {}
+
+  @Override
+  public boolean copiesInNativeCode() {
+    return false;
   }
 
   @Override

@@ -2,12 +2,13 @@ package dev.gamboa.internal.backend.hsa;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.ElfImage;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Undo;
 import dev.gamboa.internal.backend.amd.CodeObject;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
+import dev.gamboa.internal.backend.common.ElfImage;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.support.Log;
+import dev.gamboa.internal.support.Undo;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -68,9 +69,7 @@ final class Constructors {
               + code.kernelNames()
               + " do not run on an HSA queue: they may need printf, assert or malloc."
               + " Take those out of the program, or use a HIP stream";
-      // From another thread, since the first launch on a queue loads under the stream's lock.
-      Thread.startVirtualThread(
-          () -> System.getLogger("dev.gamboa").log(System.Logger.Level.WARNING, warning));
+      Log.warnLater(warning);
       return null;
     }
   }

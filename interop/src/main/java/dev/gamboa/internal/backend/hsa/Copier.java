@@ -6,8 +6,9 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.gamboa.bindings.hsa.Hsa;
-import dev.gamboa.internal.backend.Downcalls;
+import dev.gamboa.internal.backend.common.Downcalls;
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
+import dev.gamboa.internal.support.Daemons;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayDeque;
@@ -28,12 +29,8 @@ final class Copier {
   private static final int TRIES = 4;
 
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(5);
-  private static final ThreadFactory THREADS =
-      Thread.ofPlatform()
-          .daemon()
-          .inheritInheritableThreadLocals(false)
-          .name("gamboa-hsa-copier-", 0)
-          .factory();
+  private static final ThreadFactory THREADS = Daemons.threads("gamboa-hsa-copier-");
+
   private static final MethodHandle ASYNC_COPY =
       Downcalls.withAddresses(
           Hsa.hsa_amd_memory_async_copy$address(),

@@ -7,7 +7,7 @@ import dev.gamboa.bindings.hsa.hsa_amd_event_t;
 import dev.gamboa.bindings.hsa.hsa_amd_gpu_hw_exception_info_t;
 import dev.gamboa.bindings.hsa.hsa_amd_gpu_memory_fault_info_t;
 import dev.gamboa.bindings.hsa.hsa_amd_system_event_callback_t;
-import dev.gamboa.internal.backend.Segments;
+import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
@@ -24,12 +24,17 @@ import org.jspecify.annotations.Nullable;
  * claimed stream has work.
  */
 final class Faults {
+  /** A stream whose faults are the library's to report. */
+  interface Claimant {
+    boolean mayBeRunningOn(MemorySegment agent);
+  }
+
   /** It runs on a thread of the runtime and cannot be removed, so it is never freed. */
   private static final MemorySegment HANDLER =
       hsa_amd_system_event_callback_t.allocate(Faults::handle, Arena.global());
 
   /** Its lock keeps a stream's queue alive while the handler looks at it. */
-  private static final Set<HsaStream> CLAIMED = new HashSet<>();
+  private static final Set<Claimant> CLAIMED = new HashSet<>();
 
   private static boolean listening;
   private static volatile @Nullable Failure first;
@@ -51,13 +56,13 @@ final class Faults {
   }
 
   /** Keeps the process alive after a fault on the stream's card while the stream has work. */
-  static void claim(HsaStream stream) {
+  static void claim(Claimant stream) {
     synchronized (CLAIMED) {
       CLAIMED.add(stream);
     }
   }
 
-  static void forget(HsaStream stream) {
+  static void forget(Claimant stream) {
     synchronized (CLAIMED) {
       CLAIMED.remove(stream);
     }

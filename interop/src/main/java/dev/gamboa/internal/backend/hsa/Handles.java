@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.bindings.hsa.hsa_iterate_agents$callback;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.Scratch;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -4,13 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.Segments;
-import dev.gamboa.internal.backend.Undo;
 import dev.gamboa.internal.backend.amd.CodeObject;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.support.Segments;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An agent's memory, queues and code. HSA has no context of its own and no current device. */
 final class HsaContext implements BackendContext {
-  // The copy engines reach only memory that ROCr has allocated or locked.
-  private static final Traits TRAITS = new Traits(true, false, false, false);
+  private static final Traits TRAITS = new Traits(true, false, false);
 
   private final HsaDevice device;
   private final Signals signals;

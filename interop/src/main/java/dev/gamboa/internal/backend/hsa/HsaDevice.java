@@ -6,14 +6,14 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.GridLimits;
-import dev.gamboa.internal.backend.PlatformFacts;
-import dev.gamboa.internal.backend.StreamOrigin;
 import dev.gamboa.internal.backend.amd.AmdCompiler;
 import dev.gamboa.internal.backend.amd.AmdDevice;
 import dev.gamboa.internal.backend.amd.TargetId;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.GridLimits;
+import dev.gamboa.internal.spi.PlatformFacts;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,28 +61,23 @@ final class HsaDevice implements AmdDevice {
                 place >> 3 & 0x1F,
                 place & 7);
     long memory = pools.device().size();
-    this.facts =
-        new DeviceFacts(
+    DeviceFacts.Builder found =
+        DeviceFacts.builder(
             platform,
             DeviceType.GPU,
             StringUtils.defaultIfBlank(
-                agent.text(Hsa.HSA_AMD_AGENT_INFO_PRODUCT_NAME()), target.processor()),
-            platform.vendorName(),
-            platform.version(),
-            "",
-            "",
-            "",
-            target.toString(),
-            List.of(),
-            agent.number(Hsa.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT()),
-            agent.number(Hsa.HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY()),
-            memory,
-            Math.min(memory, pools.device().info(Hsa.HSA_AMD_MEMORY_POOL_INFO_ALLOC_MAX_SIZE())),
-            pools.groupBytes(),
-            0,
-            profile() == Hsa.HSA_PROFILE_FULL() || pools.device().equals(pools.host()),
-            gridLimits(),
-            1);
+                agent.text(Hsa.HSA_AMD_AGENT_INFO_PRODUCT_NAME()), target.processor()));
+    found.architecture = target.toString();
+    found.computeUnits = agent.number(Hsa.HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT());
+    found.clockMegahertz = agent.number(Hsa.HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY());
+    found.memoryBytes = memory;
+    found.maxAllocationBytes =
+        Math.min(memory, pools.device().info(Hsa.HSA_AMD_MEMORY_POOL_INFO_ALLOC_MAX_SIZE()));
+    found.localMemoryBytes = pools.groupBytes();
+    found.hasUnifiedMemory =
+        profile() == Hsa.HSA_PROFILE_FULL() || pools.device().equals(pools.host());
+    found.gridLimits = gridLimits();
+    this.facts = found.build();
   }
 
   int profile() {

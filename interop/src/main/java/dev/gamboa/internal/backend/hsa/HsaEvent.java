@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.bindings.hsa.hsa_amd_profiling_dispatch_time_t;
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
+import dev.gamboa.internal.spi.BackendEvent;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class HsaEvent implements BackendEvent {
   private final HsaDevice device;
   private final Signals signals;
+  private final Progress progress;
   private volatile @Nullable Signal signal;
 
-  HsaEvent(HsaDevice device, Signals signals) {
+  HsaEvent(HsaDevice device, Signals signals, Progress progress) {
+    this.progress = progress;
     this.device = device;
     this.signals = signals;
   }
@@ -40,7 +42,11 @@ final class HsaEvent implements BackendEvent {
 
   @Override
   public boolean isDone() {
-    return signals.hasFallen(signal(), 0);
+    boolean done = signals.hasFallen(signal(), 0);
+    if (done) {
+      progress.tidy();
+    }
+    return done;
   }
 
   @Override

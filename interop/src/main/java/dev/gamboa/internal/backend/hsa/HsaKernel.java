@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.KernelFacts;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.KernelFacts;
 import java.lang.foreign.MemorySegment;
 
 /** A kernel's descriptor, and the hidden arguments that a dispatch has to give it. */

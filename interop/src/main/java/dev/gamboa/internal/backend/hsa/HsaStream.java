@@ -1,26 +1,30 @@
 package dev.gamboa.internal.backend.hsa;
 
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.KernelCall;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
 import dev.gamboa.internal.backend.hsa.Copier.Route;
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
+import dev.gamboa.internal.spi.BackendEvent;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.KernelCall;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An AQL queue as an in-order stream. Operations are synchronized because {@link #synchronize},
  * which the core calls without its lock, queues a packet too.
  */
-final class HsaStream implements BackendStream {
+final class HsaStream implements BackendStream, Faults.Claimant {
   /** A fill copies this much from the host, then doubles what it has. */
   private static final int FILL_SEED_BYTES = 16 << 10;
 
   private static final long NO_SIGNAL = 0;
+
+  /** An agent faults on another's memory unless it was given access when that was allocated. */
+  private static final Traits TRAITS = new Traits(Set.of(ForeignRuntime.HSA), false, true);
 
   private final HsaDevice device;
   private final Signals signals;
@@ -46,19 +50,13 @@ final class HsaStream implements BackendStream {
   }
 
   @Override
-  public boolean offers(ForeignRuntime runtime) {
-    return runtime == ForeignRuntime.HSA;
+  public Traits traits() {
+    return TRAITS;
   }
 
   @Override
   public boolean canFollow(BackendStream other) {
     return other instanceof HsaStream stream && stream.signals == signals;
-  }
-
-  /** An agent faults on another's memory unless it was given access when that was allocated. */
-  @Override
-  public boolean copiesAcrossContexts() {
-    return false;
   }
 
   @Override
@@ -147,7 +145,7 @@ final class HsaStream implements BackendStream {
 
   @Override
   public BackendEvent newEvent() {
-    return new HsaEvent(device, signals);
+    return new HsaEvent(device, signals, progress);
   }
 
   @Override
@@ -181,7 +179,8 @@ final class HsaStream implements BackendStream {
   }
 
   /** Runs on a thread of the runtime, so it takes no lock that a waiting thread may hold. */
-  boolean mayBeRunningOn(MemorySegment agent) {
+  @Override
+  public boolean mayBeRunningOn(MemorySegment agent) {
     return Handles.valueOf(agent) == Handles.valueOf(device.agent.handle())
         && (progress.isBehind() || queue.endsInForeignPacket() || queue.hasUnlaunchedPackets());
   }

@@ -2,7 +2,7 @@ package dev.gamboa.internal.backend.hsa;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.gamboa.internal.backend.Segments;
+import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -8,7 +8,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.bindings.hsa.hsa_amd_pointer_info$alloc;
 import dev.gamboa.bindings.hsa.hsa_amd_pointer_info_t;
-import dev.gamboa.internal.backend.Downcalls;
+import dev.gamboa.internal.backend.common.Downcalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;

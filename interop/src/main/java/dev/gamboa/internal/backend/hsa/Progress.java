@@ -5,7 +5,7 @@ import dev.gamboa.internal.backend.hsa.Signals.Signal;
 /**
  * How far a stream's own packets have come, and the signals that they still use. The packets run in
  * order and each takes one from the same signal, so a launch needs no signal of its own; a packet's
- * ticket is its number in that order. Guarded by the stream.
+ * ticket is its number in that order. Guarded by the stream, but for {@link #tidy}.
  */
 final class Progress {
   /** Far enough from 0, below which a value means failure, for centuries of packets. */
@@ -22,7 +22,7 @@ final class Progress {
   private final Signal[] held = new Signal[MAX_HELD];
   private final long[] heldUntil = new long[MAX_HELD];
   private int oldest;
-  private int heldCount;
+  private volatile int heldCount;
 
   Progress(Signals signals) {
     this.signals = signals;
@@ -73,18 +73,26 @@ final class Progress {
   /**
    * Takes over the caller's hold on a signal, until the packets published so far are done with it.
    */
-  void hold(Signal signal) {
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  synchronized void hold(Signal signal) {
     int slot = (oldest + heldCount++) % MAX_HELD;
     held[slot] = signal;
     heldUntil[slot] = issued;
   }
 
-  private void dropFinished() {
+  /** Lets go of what a burst of packets held, which no later packet may come to do. Never waits. */
+  void tidy() {
+    dropFinished();
+    signals.trimSurplus();
+  }
+
+  private synchronized void dropFinished() {
     while (heldCount > 0 && hasCompleted(heldUntil[oldest]) && signals.hasFallen(held[oldest], 0)) {
       dropOldest();
     }
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Written only under this object's lock.
   private void dropOldest() {
     signals.drop(held[oldest]);
     oldest = (oldest + 1) % MAX_HELD;
@@ -94,10 +102,7 @@ final class Progress {
   /** Waits for every packet, counted or not. */
   void drain() {
     pauseUntil(issued);
-    while (heldCount > 0) {
-      signals.awaitZero(held[oldest]);
-      dropOldest();
-    }
+    makeRoom(MAX_HELD);
   }
 
   /** Gives the countdown back, once, after {@link #drain}. */

@@ -3,6 +3,7 @@ package dev.gamboa.internal.backend.hsa;
 import static dev.gamboa.internal.backend.hsa.HsaStatus.check;
 
 import dev.gamboa.bindings.hsa.Hsa;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Signals {
   /** How long a wait goes on before it looks for a failure. */
   private static final int PROBES_PER_SECOND = 10;
+
+  private static final int USUAL_SPARES = 128;
 
   private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(1) / PROBES_PER_SECOND;
 
@@ -84,8 +87,19 @@ final class Signals {
   }
 
   /** Destroys the signals that nobody holds. */
-  synchronized void trim() {
-    for (Signal spare; (spare = spares.peek()) != null; spares.pop()) {
+  void trim() {
+    trimTo(0);
+  }
+
+  synchronized void trimSurplus() {
+    if (spares.size() > 2 * USUAL_SPARES) {
+      Undo.quietly(() -> trimTo(USUAL_SPARES));
+    }
+  }
+
+  private synchronized void trimTo(int count) {
+    for (; spares.size() > count; spares.pop()) {
+      Signal spare = spares.element();
       check(Hsa.hsa_signal_destroy(spare.handle), "hsa_signal_destroy");
       all.remove(spare);
     }

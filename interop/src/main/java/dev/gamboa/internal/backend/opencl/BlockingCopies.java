@@ -1,7 +1,7 @@
 package dev.gamboa.internal.backend.opencl;
 
 import dev.gamboa.bindings.opencl.OpenCl;
-import dev.gamboa.internal.backend.Downcalls;
+import dev.gamboa.internal.backend.common.Downcalls;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
-import dev.gamboa.internal.backend.Downcalls;
+import dev.gamboa.internal.backend.common.Downcalls;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;

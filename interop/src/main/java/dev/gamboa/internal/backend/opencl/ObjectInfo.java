@@ -6,7 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.internal.backend.CStrings;
+import dev.gamboa.internal.backend.common.CStrings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

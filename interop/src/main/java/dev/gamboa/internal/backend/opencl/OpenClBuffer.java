@@ -3,13 +3,13 @@ package dev.gamboa.internal.backend.opencl;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
-import dev.gamboa.internal.backend.BackendMemory;
+import dev.gamboa.internal.spi.BackendMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A {@code cl_mem}. */
-class OpenClBuffer implements BackendMemory {
+class OpenClBuffer implements BackendMemory.Divisible {
   private static final AtomicLong COUNT = new AtomicLong();
 
   final long address;

@@ -8,14 +8,14 @@ import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.PlatformInfo;
 import dev.gamboa.device.Source;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.HostBlock;
-import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.backend.common.HostBlock;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -40,9 +40,8 @@ final class OpenClContext implements BackendContext {
     this.deviceId = deviceId;
     this.handle = handle;
     this.quirks = Quirks.of(facts);
-    // Only there is a blocking copy on an idle queue a plain memcpy, fit for a critical call.
     this.traits =
-        new Traits(false, true, facts.type() == DeviceType.CPU && facts.hasUnifiedMemory(), true);
+        new Traits(false, facts.type() == DeviceType.CPU && facts.hasUnifiedMemory(), false);
   }
 
   void check(int status, String call) {

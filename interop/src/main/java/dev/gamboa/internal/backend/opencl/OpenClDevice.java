@@ -7,12 +7,12 @@ import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.backend.BackendContext;
-import dev.gamboa.internal.backend.BackendDevice;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.GridLimits;
-import dev.gamboa.internal.backend.PlatformFacts;
-import dev.gamboa.internal.backend.StreamOrigin;
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendDevice;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.GridLimits;
+import dev.gamboa.internal.spi.PlatformFacts;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -37,27 +37,28 @@ final class OpenClDevice implements BackendDevice {
     this.platform = platform;
     this.id = id;
     ObjectInfo info = ObjectInfo.ofDevice(id);
-    this.facts =
-        new DeviceFacts(
+    DeviceFacts.Builder found =
+        DeviceFacts.builder(
             platformFacts,
             type(info.int64(OpenCl.CL_DEVICE_TYPE())),
-            info.text(OpenCl.CL_DEVICE_NAME()),
-            info.text(OpenCl.CL_DEVICE_VENDOR()),
-            info.text(OpenCl.CL_DRIVER_VERSION()),
-            info.text(OpenCl.CL_DEVICE_PROFILE()),
-            info.text(OpenCl.CL_DEVICE_VERSION()),
-            info.text(OpenCl.CL_DEVICE_OPENCL_C_VERSION()),
-            "",
-            info.words(OpenCl.CL_DEVICE_EXTENSIONS()),
-            info.int32(OpenCl.CL_DEVICE_MAX_COMPUTE_UNITS()),
-            info.int32(OpenCl.CL_DEVICE_MAX_CLOCK_FREQUENCY()),
-            info.int64(OpenCl.CL_DEVICE_GLOBAL_MEM_SIZE()),
-            info.int64(OpenCl.CL_DEVICE_MAX_MEM_ALLOC_SIZE()),
-            info.int64(OpenCl.CL_DEVICE_LOCAL_MEM_SIZE()),
-            info.int64(OpenCl.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE()),
-            info.int32(OpenCl.CL_DEVICE_HOST_UNIFIED_MEMORY()) != 0,
-            gridLimits(info),
-            Math.max(1, info.int32(OpenCl.CL_DEVICE_MEM_BASE_ADDR_ALIGN()) / Byte.SIZE));
+            info.text(OpenCl.CL_DEVICE_NAME()));
+    found.vendorName = info.text(OpenCl.CL_DEVICE_VENDOR());
+    found.driverVersion = info.text(OpenCl.CL_DRIVER_VERSION());
+    found.profile = info.text(OpenCl.CL_DEVICE_PROFILE());
+    found.version = info.text(OpenCl.CL_DEVICE_VERSION());
+    found.openClCVersion = info.text(OpenCl.CL_DEVICE_OPENCL_C_VERSION());
+    found.extensions = info.words(OpenCl.CL_DEVICE_EXTENSIONS());
+    found.computeUnits = info.int32(OpenCl.CL_DEVICE_MAX_COMPUTE_UNITS());
+    found.clockMegahertz = info.int32(OpenCl.CL_DEVICE_MAX_CLOCK_FREQUENCY());
+    found.memoryBytes = info.int64(OpenCl.CL_DEVICE_GLOBAL_MEM_SIZE());
+    found.maxAllocationBytes = info.int64(OpenCl.CL_DEVICE_MAX_MEM_ALLOC_SIZE());
+    found.localMemoryBytes = info.int64(OpenCl.CL_DEVICE_LOCAL_MEM_SIZE());
+    found.constantMemoryBytes = info.int64(OpenCl.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE());
+    found.hasUnifiedMemory = info.int32(OpenCl.CL_DEVICE_HOST_UNIFIED_MEMORY()) != 0;
+    found.gridLimits = gridLimits(info);
+    found.sliceAlignment =
+        Math.max(1, info.int32(OpenCl.CL_DEVICE_MEM_BASE_ADDR_ALIGN()) / Byte.SIZE);
+    this.facts = found.build();
   }
 
   /** A simulator claims every type, and must not be taken for a GPU. */

@@ -6,9 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.Downcalls;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.Downcalls;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendEvent;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import org.apache.commons.lang3.exception.ExceptionUtils;

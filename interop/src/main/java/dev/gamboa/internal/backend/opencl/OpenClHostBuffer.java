@@ -6,17 +6,18 @@ import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceType;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.HostBlock;
-import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.Segments;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.backend.common.HostBlock;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.support.Segments;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code cl_mem} that the host uses too. It is mapped whenever it is the host's turn. */
-final class OpenClHostBuffer extends OpenClBuffer {
+final class OpenClHostBuffer extends OpenClBuffer implements BackendMemory.Mapped {
   /** Integrated GPUs use host memory in place only if it is page-aligned and of whole lines. */
   private static final int CACHE_LINE_BYTES = 64;
 

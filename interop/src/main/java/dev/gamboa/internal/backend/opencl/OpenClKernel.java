@@ -5,13 +5,12 @@ import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceException;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.Downcalls;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.KernelFacts;
-import dev.gamboa.internal.backend.Parameter;
-import dev.gamboa.internal.backend.Parameter.Kind;
-import dev.gamboa.internal.backend.QuickLock;
+import dev.gamboa.internal.backend.common.Downcalls;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.KernelFacts;
+import dev.gamboa.internal.spi.Parameter;
+import dev.gamboa.internal.spi.Parameter.Kind;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
@@ -37,9 +36,6 @@ final class OpenClKernel implements BackendKernel {
   private final MemorySegment kernel;
   private final KernelFacts facts;
   private final int parameterCount;
-
-  /** Arguments are state of the kernel, so setting them and queueing it must be one step. */
-  private final QuickLock lock = new QuickLock();
 
   /** The values of up to 8 bytes that the kernel holds, and their sizes; 0 where not known. */
   private final long[] heldBits;
@@ -113,8 +109,8 @@ final class OpenClKernel implements BackendKernel {
     return facts;
   }
 
-  void enqueue(long queue, KernelCall call, long globalSize, long localSize) {
-    lock.lock();
+  /** Arguments are state of the kernel, so setting them and queueing it must be one step. */
+  synchronized void enqueue(long queue, KernelCall call, long globalSize, long localSize) {
     try {
       // A new buffer may have the handle of a released one, of which the driver keeps details.
       long latestBuffer = OpenClBuffer.count();
@@ -134,8 +130,6 @@ final class OpenClKernel implements BackendKernel {
           "clEnqueueNDRangeKernel");
     } catch (Throwable e) {
       throw ExceptionUtils.asRuntimeException(e);
-    } finally {
-      lock.unlock();
     }
   }
 

@@ -11,13 +11,12 @@ import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Source;
-import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendProgram;
-import dev.gamboa.internal.backend.CStrings;
-import dev.gamboa.internal.backend.DeviceFacts;
-import dev.gamboa.internal.backend.Preludes;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.internal.backend.common.CStrings;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.Preludes;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -45,13 +44,6 @@ final class OpenClProgram implements BackendProgram {
 
   static OpenClProgram compile(
       OpenClContext context, Source.Language language, String text, List<String> options) {
-    if (language != Source.Language.PORTABLE && language != Source.Language.OPENCL) {
-      throw new UnavailableException(
-          ForeignRuntime.OPENCL,
-          "An OpenCL device does not compile "
-              + language
-              + " source; use Source.portable or Source.openCl");
-    }
     try (Arena arena = Arena.ofConfined()) {
       String whole =
           language == Source.Language.PORTABLE

@@ -5,20 +5,23 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceException;
-import dev.gamboa.internal.backend.BackendEvent;
-import dev.gamboa.internal.backend.BackendKernel;
-import dev.gamboa.internal.backend.BackendMemory;
-import dev.gamboa.internal.backend.BackendStream;
-import dev.gamboa.internal.backend.KernelCall;
-import dev.gamboa.internal.backend.Rows;
-import dev.gamboa.internal.backend.Scratch;
-import dev.gamboa.internal.backend.Undo;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.common.Scratch;
+import dev.gamboa.internal.spi.BackendEvent;
+import dev.gamboa.internal.spi.BackendKernel;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.util.Set;
 
 /** An in-order command queue, of which it holds a reference. */
-final class OpenClQueue implements BackendStream {
+final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
+  private static final Traits TRAITS = new Traits(Set.of(ForeignRuntime.OPENCL), true, true);
   private static final int WIDEST_PATTERN = 16;
 
   private final OpenClContext context;
@@ -42,6 +45,11 @@ final class OpenClQueue implements BackendStream {
 
   private void check(int status, String call) {
     context.check(status, call);
+  }
+
+  @Override
+  public Traits traits() {
+    return TRAITS;
   }
 
   @Override
@@ -145,6 +153,11 @@ final class OpenClQueue implements BackendStream {
     check(
         BlockingCopies.read(address, ((OpenClBuffer) source).address, sourceOffset, bytes, target),
         "clEnqueueReadBuffer");
+  }
+
+  @Override
+  public boolean copiesInNativeCode() {
+    return true;
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
-import dev.gamboa.internal.backend.Scratch;
+import dev.gamboa.internal.backend.common.Scratch;
 import java.lang.foreign.MemorySegment;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;

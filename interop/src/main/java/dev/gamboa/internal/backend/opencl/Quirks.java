@@ -1,7 +1,7 @@
 package dev.gamboa.internal.backend.opencl;
 
 import dev.gamboa.device.DeviceType;
-import dev.gamboa.internal.backend.DeviceFacts;
+import dev.gamboa.internal.spi.DeviceFacts;
 
 /**
  * Where one driver parts from the specification.

@@ -1,9 +1,0 @@
-package dev.gamboa.internal.backend;
-
-/** A sequence of operations that the driver can queue in one call. */
-public interface BackendGraph {
-  /** Queues the operations, under that stream's lock; returns false if it takes no graphs. */
-  boolean launch(BackendStream stream);
-
-  void release();
-}

@@ -1,5 +1,0 @@
-/** Keeps the JVM's signal handlers from the compilers inside drivers. */
-@NullMarked
-package dev.gamboa.internal.backend.signals;
-
-import org.jspecify.annotations.NullMarked;

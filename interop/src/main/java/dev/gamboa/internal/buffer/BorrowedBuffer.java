@@ -1,0 +1,45 @@
+package dev.gamboa.internal.buffer;
+
+import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.pool.ContextPools;
+import dev.gamboa.internal.spi.BackendMemory;
+import java.lang.foreign.MemorySegment;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that someone else owns. */
+public final class BorrowedBuffer extends CoreBuffer {
+  private final WaitingClose closing = new WaitingClose();
+
+  private final @Nullable Runnable release;
+
+  private BorrowedBuffer(
+      ContextPools pools, BackendMemory memory, long size, @Nullable Runnable release) {
+    super(pools, memory, 0, size, null);
+    this.release = release;
+  }
+
+  public static BorrowedBuffer create(
+      ContextPools pools, MemorySegment handle, long size, @Nullable Runnable release) {
+    Validate.isTrue(handle.isNative(), "A memory handle cannot be a heap segment");
+    Validate.isTrue(size >= 0, "A size cannot be negative: %d", size);
+    Validate.isTrue(handle.address() != 0 || size == 0, "A NULL handle cannot have %d bytes", size);
+    MemorySegment bare = MemorySegment.ofAddress(handle.address());
+    ContextState context = pools.context;
+    return context.create(
+        () ->
+            new BorrowedBuffer(
+                pools, context.call(() -> context.backend.borrow(bare, size)), size, release));
+  }
+
+  @Override
+  public void close() {
+    if (release != null) {
+      // Work from before the capture cannot be waited for, and the owner may free at once.
+      refuseIfCaptured("give back memory that it uses");
+    }
+    if (closing.close(this, () -> {}) && release != null) {
+      release.run();
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.gamboa.internal.buffer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.support.Daemons;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whose turn it is to use one shared allocation, where the runtime needs telling: OpenCL's unmap
+ * and map.
+ */
+final class Handover {
+  private final LentMemory lent;
+  private final BackendMemory memory;
+  private final Runnable map;
+
+  /** One for each timeline that the host is waiting for, and spares. */
+  private final List<LentMemory.Use> uses = new ArrayList<>();
+
+  private int users;
+
+  Handover(ContextState context, LentMemory lent, BackendMemory.Mapped memory) {
+    this.lent = lent;
+    this.memory = memory;
+    Runnable returnToHost = memory::returnToHost;
+    this.map = () -> context.run(returnToHost);
+  }
+
+  /** Readies the memory for the operation at a position. Needs that timeline's lock. */
+  synchronized void passTo(Timeline timeline, long position) {
+    LentMemory.Use use = find(timeline);
+    if (use == null) {
+      var queue = (BackendStream.Mapping) timeline.queue;
+      if (users == 0) {
+        queue.takeFromHost(memory);
+      } else {
+        queue.followHandover(memory);
+      }
+      if (users++ == uses.size()) {
+        uses.add(new LentMemory.Use(this));
+      }
+      use = requireNonNull(find(null));
+    }
+    lent.moveToEnd(use, timeline, position);
+    timeline.awaitSeen(position);
+  }
+
+  private LentMemory.@Nullable Use find(@Nullable Timeline timeline) {
+    for (int i = 0; i < uses.size(); i++) {
+      if (uses.get(i).isOn(timeline)) {
+        return uses.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** Ends a use if the user has seen it finish. After the last, the host has the memory. */
+  synchronized void end(LentMemory.Use use) {
+    if (use.isSeen()) {
+      if (users == 1) {
+        Daemons.runBlocking(map);
+      }
+      users--;
+      lent.remove(use);
+    }
+  }
+
+  /**
+   * Ends the taking of turns.
+   *
+   * @param keepContents whether the host needs the device's last writes, which must be complete
+   */
+  synchronized void close(boolean keepContents) {
+    if (keepContents && users > 0) {
+      Daemons.runBlocking(map);
+    }
+    users = 0;
+    uses.forEach(lent::remove);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.gamboa.internal.buffer;
+
+import dev.gamboa.internal.order.Backlog;
+import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.Waits;
+import dev.gamboa.internal.pool.Allocator;
+import dev.gamboa.internal.pool.Block;
+import dev.gamboa.internal.support.Debug;
+
+/** One life of a pool block. It is the only allocation on the pool's fast path: keep it small. */
+public final class PooledBuffer extends CoreBuffer {
+  private final Block block;
+  private final Allocator home;
+
+  /** Where the block's previous life ends on the home timeline. */
+  private final long birth;
+
+  private PooledBuffer(Allocator home, Block block, long size) {
+    super(home.pools, block.memory, block.offset, size, home.timeline);
+    this.block = block;
+    this.home = home;
+    this.birth = block.previousLifeEnd();
+  }
+
+  public static PooledBuffer allocate(Allocator allocator, long size) {
+    return Debug.opened(new PooledBuffer(allocator, allocator.allocate(size), size));
+  }
+
+  @Override
+  protected void beforeFirstUse(Timeline timeline) {
+    Waits.follow(timeline, home.timeline, birth);
+  }
+
+  @Override
+  public void close() {
+    Timeline[] users = markClosed();
+    if (users == null) {
+      return;
+    }
+    if (users.length > 1 || users[0] != home.timeline || hasParts() || !home.keep(block)) {
+      Backlog after = Backlog.behind(users);
+      disposeParts(after);
+      home.giveBack(block, after);
+    }
+    context().release();
+  }
+}

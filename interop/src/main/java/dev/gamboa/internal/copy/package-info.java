@@ -1,0 +1,5 @@
+/** Copies and fills. */
+@NullMarked
+package dev.gamboa.internal.copy;
+
+import org.jspecify.annotations.NullMarked;

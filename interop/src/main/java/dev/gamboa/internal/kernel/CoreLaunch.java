@@ -1,0 +1,303 @@
+package dev.gamboa.internal.kernel;
+
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Launch;
+import dev.gamboa.internal.buffer.CoreBuffer;
+import dev.gamboa.internal.buffer.CoreSharedBuffer;
+import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Operand;
+import dev.gamboa.internal.order.Operation;
+import dev.gamboa.internal.order.StreamResource;
+import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.spi.Parameter;
+import dev.gamboa.internal.spi.Parameter.Kind;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Launch}: checks arguments against parameters and encodes them. */
+public final class CoreLaunch extends Operand implements Launch {
+  public static final Operation<CoreLaunch, Object> OPERATION =
+      (queue, launch, _, _) -> {
+        if (!launch.call.isEmpty()) {
+          queue.launch(launch.kernel.function, launch.call);
+        }
+      };
+
+  /** More than any runtime takes for all of a kernel's arguments together. */
+  private static final int MAX_STRUCT_BYTES = 32 << 10;
+
+  private static final long UNCHECKED = -1;
+
+  private final KernelCall call = new KernelCall();
+  private CoreKernel kernel;
+
+  /** The owner of the buffer at each argument that is one. */
+  private @Nullable CoreBuffer[] buffers = {};
+
+  /** Any thread may submit a snapshot, so it remembers nothing from one submission to the next. */
+  private boolean snapshot;
+
+  /** The timeline that the program and all the buffers are known to have among their users. */
+  private @Nullable Timeline preparedFor;
+
+  /** That timeline's count of marks when they were all last seen open. */
+  private long checkedAtMark = UNCHECKED;
+
+  public CoreLaunch(CoreKernel kernel) {
+    this.kernel = kernel;
+  }
+
+  /** Replaces everything. If this throws, the launch must be bound again before it is queued. */
+  public void bind(CoreKernel target, Grid grid, Object[] arguments) {
+    target.program.checkOpen();
+    int count = target.parameterOfArgument.length;
+    if (arguments.length != count) {
+      throw new IllegalArgumentException(
+          target + " takes " + count + " arguments, not " + arguments.length);
+    }
+    reset(target);
+    setGrid(grid);
+    for (int i = 0; i < count; i++) {
+      set(i, arguments[i]);
+    }
+  }
+
+  private void reset(CoreKernel target) {
+    kernel = target;
+    preparedFor = null;
+    call.reserve(target.parameters.length);
+    for (int i = 0; i < target.parameters.length; i++) {
+      if (target.parameters[i].kind() == Kind.LOCAL) {
+        call.setLocal(i);
+      }
+    }
+    if (buffers.length < target.parameterOfArgument.length) {
+      buffers = new CoreBuffer[target.parameterOfArgument.length];
+    }
+  }
+
+  /** Returns a launch that later changes to this one do not affect. */
+  public CoreLaunch snapshot() {
+    CoreLaunch copy = new CoreLaunch(kernel);
+    copy.snapshot = true;
+    copy.reset(kernel);
+    copy.call.copyFrom(call, kernel.parameters.length);
+    System.arraycopy(buffers, 0, copy.buffers, 0, copy.buffers.length);
+    return copy;
+  }
+
+  public CoreKernel kernel() {
+    return kernel;
+  }
+
+  public void forEachResource(Consumer<StreamResource> action) {
+    action.accept(kernel.program);
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        action.accept(buffer);
+      }
+    }
+  }
+
+  private void set(int index, @Nullable Object argument) {
+    switch (argument) {
+      case CoreBuffer buffer -> setBuffer(index, buffer);
+      case Integer value -> setInt(index, value);
+      case Float value -> setFloat(index, value);
+      case Long value -> setLong(index, value);
+      case Double value -> setDouble(index, value);
+      case Short value -> setShort(index, value);
+      case Byte value -> setByte(index, value);
+      case Character value -> setShort(index, (short) value.charValue());
+      case MemorySegment bytes -> setStruct(index, bytes);
+      case null -> throw mismatch(index, "null");
+      default -> throw mismatch(index, "a " + argument.getClass().getSimpleName());
+    }
+  }
+
+  @Override
+  public Launch setGrid(Grid grid) {
+    Shapes.resolve(grid, kernel, call);
+    return this;
+  }
+
+  @Override
+  public Launch setBuffer(int index, DeviceBuffer argument) {
+    CoreBuffer buffer = (CoreBuffer) argument;
+    Parameter parameter = parameter(index);
+    boolean takesPointer =
+        switch (parameter.kind()) {
+          case WRITABLE_POINTER, CONST_POINTER, POINTER, WORD, UNKNOWN -> true;
+          case INTEGER, FLOATING, STRUCT, LOCAL, UNSUPPORTED, VALUE -> false;
+        };
+    if (!takesPointer || !fits(parameter, Long.BYTES)) {
+      throw mismatch(index, "a buffer");
+    }
+    if (parameter.kind() == Kind.WRITABLE_POINTER && buffer.isReadOnly()) {
+      throw mismatch(index, "a read-only buffer; declare the parameter const");
+    }
+    if (buffer.context() != kernel.program.context) {
+      throw mismatch(
+          index,
+          "a buffer of " + buffer.device() + ": the kernel is of " + kernel.program.context.device);
+    }
+    call.setBits(kernel.parameterOfArgument[index], buffer.address(), Long.BYTES);
+    if (buffers[index] != buffer.owner) {
+      buffers[index] = buffer.owner;
+      preparedFor = null;
+    }
+    return this;
+  }
+
+  @Override
+  public Launch setByte(int index, byte value) {
+    return setNumber(index, Kind.INTEGER, Byte.BYTES, value, "a byte");
+  }
+
+  @Override
+  public Launch setShort(int index, short value) {
+    return setNumber(index, Kind.INTEGER, Short.BYTES, value, "a short");
+  }
+
+  @Override
+  public Launch setInt(int index, int value) {
+    return setNumber(index, Kind.INTEGER, Integer.BYTES, value, "an int");
+  }
+
+  @Override
+  public Launch setLong(int index, long value) {
+    return setNumber(index, Kind.INTEGER, Long.BYTES, value, "a long");
+  }
+
+  @Override
+  public Launch setFloat(int index, float value) {
+    return setNumber(index, Kind.FLOATING, Float.BYTES, Float.floatToRawIntBits(value), "a float");
+  }
+
+  @Override
+  public Launch setDouble(int index, double value) {
+    return setNumber(
+        index, Kind.FLOATING, Double.BYTES, Double.doubleToRawLongBits(value), "a double");
+  }
+
+  private Launch setNumber(int index, Kind kind, int size, long bits, String what) {
+    Parameter parameter = parameter(index);
+    boolean word = parameter.kind() == Kind.WORD && kind == Kind.INTEGER;
+    if (!(word || takesValue(parameter, kind)) || !fits(parameter, size)) {
+      throw mismatch(index, what);
+    }
+    call.setBits(kernel.parameterOfArgument[index], bits, size);
+    buffers[index] = null;
+    return this;
+  }
+
+  @Override
+  public Launch setStruct(int index, MemorySegment bytes) {
+    Parameter parameter = parameter(index);
+    long size = bytes.byteSize();
+    if (!takesValue(parameter, Kind.STRUCT)
+        || !fits(parameter, size)
+        || size == 0
+        || size > MAX_STRUCT_BYTES) {
+      throw mismatch(
+          index,
+          "a MemorySegment of "
+              + size
+              + " bytes, passed by value; for a pointer, pass a DeviceBuffer");
+    }
+    call.setBytes(kernel.parameterOfArgument[index], bytes);
+    buffers[index] = null;
+    return this;
+  }
+
+  private static boolean takesValue(Parameter parameter, Kind kind) {
+    return parameter.kind() == kind
+        || parameter.kind() == Kind.VALUE
+        || parameter.kind() == Kind.UNKNOWN;
+  }
+
+  private static boolean fits(Parameter parameter, long size) {
+    return parameter.size() == size || parameter.size() == 0;
+  }
+
+  private Parameter parameter(int index) {
+    int[] parameterOf = kernel.parameterOfArgument;
+    return kernel.parameters[parameterOf[Objects.checkIndex(index, parameterOf.length)]];
+  }
+
+  private IllegalArgumentException mismatch(int index, String what) {
+    return new IllegalArgumentException(
+        "Argument "
+            + index
+            + " of "
+            + kernel.name()
+            + " is "
+            + parameter(index).declaration()
+            + ", which cannot take "
+            + what);
+  }
+
+  /** Checks that a context can run this, and that all it names is open. */
+  public void check(ContextState context) {
+    context.checkOwns("kernel", kernel.program.context);
+    forEachResource(StreamResource::checkOpen);
+  }
+
+  @Override
+  public void prepareFor(Timeline timeline) {
+    if (preparedFor != timeline) {
+      prepareAll(timeline);
+    }
+  }
+
+  private void prepareAll(Timeline timeline) {
+    timeline.checkOpen();
+    timeline.context.checkOwns("kernel", kernel.program.context);
+    kernel.program.prepareFor(timeline);
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        buffer.prepareFor(timeline);
+      }
+    }
+    if (!snapshot) {
+      preparedFor = timeline;
+      checkedAtMark = UNCHECKED;
+    }
+  }
+
+  @Override
+  public void use(Timeline timeline, long position) {
+    if (checkedAtMark != timeline.marksTaken()) {
+      useAll(timeline, position);
+    }
+  }
+
+  private void useAll(Timeline timeline, long position) {
+    kernel.program.checkOpen();
+    boolean anyShared = false;
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        buffer.use(timeline, position);
+        anyShared |= buffer instanceof CoreSharedBuffer;
+      }
+    }
+    // Shared memory has to pass to the device at every launch.
+    checkedAtMark = anyShared || snapshot ? UNCHECKED : timeline.marksTaken();
+  }
+
+  public long groupCount() {
+    return call.groupCount(0) * call.groupCount(1) * call.groupCount(2);
+  }
+
+  @Override
+  public String toString() {
+    return "launch of " + kernel;
+  }
+}

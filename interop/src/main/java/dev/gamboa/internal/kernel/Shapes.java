@@ -1,0 +1,122 @@
+package dev.gamboa.internal.kernel;
+
+import dev.gamboa.device.Grid;
+import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.spi.KernelCall;
+import java.util.List;
+
+/** Turns a grid into groups that a kernel and its device can run. */
+final class Shapes {
+  /**
+   * 256 work-items fill a GPU's units well on every vendor's hardware. By dimensions, then axis.
+   */
+  private static final int[][] PREFERRED_GROUP = {{256, 1, 1}, {32, 8, 1}, {16, 4, 4}};
+
+  private static final String AXES = "xyz";
+
+  private Shapes() {}
+
+  /** Writes the shape into the call, or throws and leaves it as it was. */
+  static void resolve(Grid grid, CoreKernel kernel, KernelCall call) {
+    DeviceFacts device = kernel.program.context.facts;
+    int limit = kernel.maxGroupSize();
+    int x = groupExtent(grid, kernel, device, 0, limit);
+    int y = groupExtent(grid, kernel, device, 1, limit / x);
+    int z = groupExtent(grid, kernel, device, 2, limit / x / y);
+    if ((long) x * y * z > limit) {
+      throw refusal(
+          grid,
+          kernel,
+          "a group of " + (long) x * y * z + " work-items",
+          limit,
+          "the kernel's maxGroupSize");
+    }
+    checkSharedMemory(grid, kernel, device);
+    long across = groupCount(grid, kernel, device, 0, x);
+    long down = groupCount(grid, kernel, device, 1, y);
+    long deep = groupCount(grid, kernel, device, 2, z);
+    if (overflows(across * x, down * y, deep * z)) {
+      throw refusal(
+          grid,
+          kernel,
+          "more work-items than a long can count",
+          Long.MAX_VALUE,
+          "work-items in a grid");
+    }
+    call.setShape(Math.max(grid.dimensions(), z > 1 ? 3 : y > 1 ? 2 : 1), grid.sharedMemoryBytes());
+    call.setAxis(0, across, x);
+    call.setAxis(1, down, y);
+    call.setAxis(2, deep, z);
+  }
+
+  private static boolean overflows(long x, long y, long z) {
+    return y > 0 && z > 0 && (y | z) > 1 && x > Long.MAX_VALUE / y / z;
+  }
+
+  private static int groupExtent(
+      Grid grid, CoreKernel kernel, DeviceFacts device, int axis, int room) {
+    int asked = grid.groupSize(axis);
+    int limit = device.maxGroupExtent(axis);
+    List<Integer> required = kernel.facts.requiredGroup();
+    if (!required.isEmpty()) {
+      if (asked != 0 && asked != required.get(axis)) {
+        throw new IllegalArgumentException(
+            kernel.name()
+                + " requires groups of "
+                + required
+                + ", which "
+                + grid
+                + " does not have");
+      }
+      return required.get(axis);
+    }
+    if (asked == 0) {
+      return Math.clamp(Math.min(room, limit), 1, PREFERRED_GROUP[grid.dimensions() - 1][axis]);
+    }
+    if (asked > limit) {
+      throw refusal(
+          grid,
+          kernel,
+          asked + " work-items along a group's " + AXES.charAt(axis),
+          limit,
+          "maxGroupExtent");
+    }
+    return asked;
+  }
+
+  private static long groupCount(
+      Grid grid, CoreKernel kernel, DeviceFacts device, int axis, int extent) {
+    long count = grid.countsGroups() ? grid.extent(axis) : Math.ceilDiv(grid.extent(axis), extent);
+    long limit = Math.min(device.maxGroupCount(axis), device.gridLimits().workItems() / extent);
+    if (count > limit) {
+      throw refusal(
+          grid, kernel, count + " groups along " + AXES.charAt(axis), limit, "maxGroupCount");
+    }
+    return count;
+  }
+
+  private static void checkSharedMemory(Grid grid, CoreKernel kernel, DeviceFacts device) {
+    int locals = kernel.localParameters();
+    if (locals > 0 && grid.sharedMemoryBytes() == 0) {
+      throw new IllegalArgumentException(
+          kernel + " has a __local parameter; give its size with Grid.sharedMemory");
+    }
+    long bytes =
+        kernel.facts.staticLocalBytes() + (long) Math.max(1, locals) * grid.sharedMemoryBytes();
+    if (bytes > device.localMemoryBytes()) {
+      throw refusal(
+          grid,
+          kernel,
+          bytes + " bytes of local memory",
+          device.localMemoryBytes(),
+          "localMemoryBytes");
+    }
+  }
+
+  private static IllegalArgumentException refusal(
+      Grid grid, CoreKernel kernel, String need, long limit, String limitName) {
+    return new IllegalArgumentException(
+        "%s on %s needs %s, but the limit is %s (%s)"
+            .formatted(kernel.name(), grid, need, limit, limitName));
+  }
+}

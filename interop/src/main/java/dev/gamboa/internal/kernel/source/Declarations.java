@@ -1,0 +1,147 @@
+package dev.gamboa.internal.kernel.source;
+
+import dev.gamboa.internal.kernel.source.Tokens.Token;
+import dev.gamboa.internal.spi.Parameter;
+import dev.gamboa.internal.spi.Parameter.Kind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kernel parameters as the source declares them. CUDA and AMD metadata do not tell a pointer from a
+ * 64-bit integer or say whether it is to const, so plain declarations fill the gaps. Anything that
+ * a macro or typedef could have changed is left unknown.
+ */
+public final class Declarations {
+  private static final Set<String> NO_MEANING =
+      Set.of(
+          "__global",
+          "global",
+          "__private",
+          "private",
+          "volatile",
+          "restrict",
+          "__restrict",
+          "__restrict__",
+          "signed");
+  private static final Set<String> TYPE_WORDS =
+      Set.of(
+          "const",
+          "void",
+          "unsigned",
+          "char",
+          "short",
+          "int",
+          "long",
+          "float",
+          "double",
+          "uchar",
+          "ushort",
+          "uint",
+          "ulong");
+
+  private Declarations() {}
+
+  /** Returns the parameters of each kernel that is declared in one way only. */
+  public static Map<String, List<Parameter>> of(Tokens tokens) {
+    Set<String> macros = new HashSet<>();
+    List<Token> all = tokens.all();
+    for (int i = 1; i < all.size(); i++) {
+      if (all.get(i).directive() && all.get(i - 1).is("define")) {
+        macros.add(all.get(i).text());
+      }
+    }
+    Map<String, List<Parameter>> kernels = new HashMap<>();
+    List<Token> code = tokens.code();
+    boolean inHeading = false;
+    for (int i = 0; i + 2 < code.size(); i++) {
+      inHeading =
+          code.get(i).is("__kernel", "kernel", "__global__")
+              || (inHeading && !code.get(i).is("{", ";"));
+      if (inHeading && code.get(i).is("void") && code.get(i + 2).is("(")) {
+        kernels.merge(
+            code.get(i + 1).text(),
+            parameters(tokens.text(), code.subList(i + 3, code.size()), macros),
+            (first, second) -> first.equals(second) ? first : List.of());
+        inHeading = false;
+      }
+    }
+    return kernels;
+  }
+
+  private static List<Parameter> parameters(String text, List<Token> rest, Set<String> macros) {
+    List<Parameter> parameters = new ArrayList<>();
+    for (int start = 0, i = 0; i < rest.size() && !rest.get(i).is("(", "<"); i++) {
+      if (rest.get(i).is(",", ")") && i > start) {
+        String declaration = text.substring(rest.get(start).start(), rest.get(i).start());
+        parameters.add(
+            parameter(rest.subList(start, i), StringUtils.normalizeSpace(declaration), macros));
+        start = i + 1;
+      }
+      if (rest.get(i).is(")")) {
+        return List.copyOf(parameters);
+      }
+    }
+    return List.of();
+  }
+
+  private static Parameter parameter(List<Token> tokens, String declaration, Set<String> macros) {
+    List<String> words = new ArrayList<>();
+    tokens.stream().map(Token::text).filter(word -> !NO_MEANING.contains(word)).forEach(words::add);
+    int star = words.indexOf("*");
+    List<String> type = words.subList(0, star >= 0 ? star : Math.max(0, words.size() - 1));
+    boolean plain =
+        !type.isEmpty() && TYPE_WORDS.containsAll(type) && Collections.disjoint(words, macros);
+    if (star >= 0) {
+      Kind kind =
+          type.contains("const")
+              ? Kind.CONST_POINTER
+              : plain ? Kind.WRITABLE_POINTER : Kind.POINTER;
+      return new Parameter(
+          star == words.lastIndexOf("*") ? kind : Kind.POINTER, Long.BYTES, declaration);
+    }
+    if (!plain || !tokens.getLast().isWord()) {
+      return new Parameter(Kind.UNKNOWN, 0, declaration);
+    }
+    type.remove("const");
+    return Parameter.ofOpenClValue(
+        String.join(" ", type).replace("long long", "long"), declaration);
+  }
+
+  /** Adds what the source declares to what the runtime told, wherever the two agree. */
+  public static List<Parameter> refine(List<Parameter> told, @Nullable List<Parameter> declared) {
+    if (declared == null || declared.size() != told.size()) {
+      return told;
+    }
+    List<Parameter> refined = new ArrayList<>();
+    for (int i = 0; i < told.size(); i++) {
+      Parameter runtime = told.get(i);
+      Parameter source = declared.get(i);
+      boolean sharpens = runtime.size() == source.size() && narrows(runtime.kind(), source.kind());
+      refined.add(
+          new Parameter(
+              sharpens ? source.kind() : runtime.kind(), runtime.size(), source.declaration()));
+    }
+    return refined;
+  }
+
+  private static boolean narrows(Kind told, Kind declared) {
+    boolean pointer =
+        declared == Kind.WRITABLE_POINTER
+            || declared == Kind.CONST_POINTER
+            || declared == Kind.POINTER;
+    return switch (told) {
+      case UNKNOWN -> true;
+      case WORD -> pointer || declared == Kind.INTEGER;
+      case POINTER -> pointer;
+      case VALUE -> declared == Kind.INTEGER || declared == Kind.FLOATING;
+      case WRITABLE_POINTER, CONST_POINTER, INTEGER, FLOATING, STRUCT, LOCAL, UNSUPPORTED -> false;
+    };
+  }
+}

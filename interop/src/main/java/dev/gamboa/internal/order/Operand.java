@@ -1,0 +1,15 @@
+package dev.gamboa.internal.order;
+
+/** Something that an operation works on, and that has to outlive it. */
+public class Operand {
+  /** For an operation that works on nothing. */
+  static final Operand NONE = new Operand();
+
+  protected Operand() {}
+
+  /** Gets ready for operations on a timeline. Called before each, with no lock. */
+  public void prepareFor(Timeline timeline) {}
+
+  /** Checks that this is still open for the operation at a position. Called under the lock. */
+  public void use(Timeline timeline, long position) {}
+}

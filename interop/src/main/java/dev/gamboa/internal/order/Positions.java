@@ -1,0 +1,124 @@
+package dev.gamboa.internal.order;
+
+import dev.gamboa.device.DeviceLostException;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** How far one stream has come. Anyone may read it; each writer names the lock that it needs. */
+final class Positions {
+  private static final long END = Long.MAX_VALUE;
+
+  private static final AtomicLongFieldUpdater<Positions> QUEUED =
+      AtomicLongFieldUpdater.newUpdater(Positions.class, "queued");
+  private static final AtomicLongFieldUpdater<Positions> REACHED =
+      AtomicLongFieldUpdater.newUpdater(Positions.class, "reached");
+  private static final AtomicLongFieldUpdater<Positions> SEEN =
+      AtomicLongFieldUpdater.newUpdater(Positions.class, "seen");
+
+  /** Ahead of {@link #queued} only while a thread is in the driver with an operation. */
+  private long taken;
+
+  private volatile long queued;
+  private volatile long reached;
+  private volatile long seen;
+
+  /** The last position that something is waiting to see. */
+  private long awaited;
+
+  /** No fence will tell of the positions not yet reached. */
+  private volatile boolean unobservable;
+
+  /** Positions past {@link #lostAfter} never completed, though nothing runs there any more. */
+  private volatile @Nullable DeviceLostException loss;
+
+  private long lostAfter;
+
+  /** Needs the timeline's lock, and is followed by {@link #publish}. */
+  long take() {
+    return ++taken;
+  }
+
+  /** Notes that the driver has all that was taken, and returns the last position. */
+  long publish() {
+    QUEUED.lazySet(this, taken);
+    return taken;
+  }
+
+  /** Needs the timeline's lock, under which no later position can be reached. */
+  void reachLast() {
+    REACHED.lazySet(this, taken);
+  }
+
+  /** Needs the timeline's lock. */
+  void awaitSeen(long position) {
+    awaited = position;
+  }
+
+  /** Needs the fences' lock. */
+  void reach(long position, boolean byUser) {
+    for (long old; (old = reached) < position && !REACHED.compareAndSet(this, old, position); ) {}
+    if (byUser && position > seen) {
+      SEEN.lazySet(this, position);
+    }
+  }
+
+  long lastQueued() {
+    return queued;
+  }
+
+  /** Only a hint. */
+  boolean isQueueing() {
+    return taken != queued;
+  }
+
+  boolean hasPendingWork() {
+    return reached < queued;
+  }
+
+  boolean hasUnseenWork() {
+    return seen < awaited;
+  }
+
+  boolean hasReached(long position) {
+    return reached >= position;
+  }
+
+  boolean hasSeen(long position) {
+    return seen >= position;
+  }
+
+  boolean isFinished() {
+    return reached == END;
+  }
+
+  /** Notes that nothing runs here any more. Needs the fences' lock. */
+  void finish(@Nullable DeviceLostException failure) {
+    if (failure != null) {
+      lostAfter = reached;
+      loss = failure;
+    }
+    reach(END, true);
+  }
+
+  void stopObserving() {
+    unobservable = true;
+  }
+
+  /** Throws if the timeline ended in a loss before it came to a position. */
+  void checkNotLostBefore(long position) {
+    DeviceLostException failure = loss;
+    if (failure != null && position > lostAfter) {
+      throw failure;
+    }
+  }
+
+  /** Throws if a position never was reached, or there is no telling any more when it will be. */
+  void checkReachable(long position) {
+    checkNotLostBefore(position);
+    if (unobservable && !hasReached(position)) {
+      throw new IllegalStateException(
+          "The stream was closed during a capture, so the end of its work cannot be seen;"
+              + " Device.trim() waits for it");
+    }
+  }
+}

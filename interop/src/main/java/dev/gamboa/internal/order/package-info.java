@@ -1,0 +1,8 @@
+/**
+ * The order of queued work: what has been queued, what has completed, and what waits for that.
+ * {@code docs/architecture.md} defines the terms and gives the lock order.
+ */
+@NullMarked
+package dev.gamboa.internal.order;
+
+import org.jspecify.annotations.NullMarked;

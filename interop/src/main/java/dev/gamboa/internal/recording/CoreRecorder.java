@@ -1,0 +1,88 @@
+package dev.gamboa.internal.recording;
+
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.Grid;
+import dev.gamboa.device.Kernel;
+import dev.gamboa.device.Launch;
+import dev.gamboa.device.Recorder;
+import dev.gamboa.internal.buffer.CoreBuffer;
+import dev.gamboa.internal.copy.BufferCopy;
+import dev.gamboa.internal.copy.Fill;
+import dev.gamboa.internal.kernel.CoreLaunch;
+import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Operation;
+import dev.gamboa.internal.order.StreamResource;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Recorder}. */
+public final class CoreRecorder implements Recorder {
+  private final ContextState context;
+  private final List<Step<?, ?>> steps = new ArrayList<>();
+  private final Set<StreamResource> resources = new LinkedHashSet<>();
+  private @Nullable Thread thread = Thread.currentThread();
+
+  private CoreRecorder(ContextState context) {
+    this.context = context;
+  }
+
+  public static CoreRecording record(ContextState context, Consumer<Recorder> operations) {
+    CoreRecorder recorder = new CoreRecorder(context);
+    try {
+      operations.accept(recorder);
+    } finally {
+      recorder.thread = null;
+    }
+    return context.create(() -> new CoreRecording(context, recorder.steps, recorder.resources));
+  }
+
+  private void checkRecording() {
+    Validate.validState(
+        Thread.currentThread().equals(thread),
+        "A recorder is valid only inside Device.record, on that thread");
+  }
+
+  @Override
+  public void launch(Kernel kernel, Grid grid, Object... arguments) {
+    launch(kernel.prepare(grid, arguments));
+  }
+
+  @Override
+  public void launch(Launch launch) {
+    checkRecording();
+    CoreLaunch fixed = ((CoreLaunch) launch).snapshot();
+    fixed.check(context);
+    fixed.forEachResource(resources::add);
+    steps.add(new Step<>(CoreLaunch.OPERATION, fixed, Operation.NOTHING, 0));
+  }
+
+  @Override
+  public void copy(DeviceBuffer source, DeviceBuffer destination) {
+    checkRecording();
+    CoreBuffer from = (CoreBuffer) source;
+    CoreBuffer to = (CoreBuffer) destination;
+    BufferCopy.check(from, to);
+    context.checkOwns("source", from.context());
+    context.checkOwns("destination", to.context());
+    if (from.size > 0) {
+      resources.addAll(List.of(from.owner, to.owner));
+      steps.add(new Step<>(BufferCopy.OPERATION, from, to, 0));
+    }
+  }
+
+  @Override
+  public void fill(DeviceBuffer buffer, byte value) {
+    checkRecording();
+    CoreBuffer target = (CoreBuffer) buffer;
+    Fill.check(context, target);
+    if (target.size > 0) {
+      resources.add(target.owner);
+      steps.add(new Step<>(Fill.OPERATION, target, Operation.NOTHING, value));
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.gamboa.internal.spi;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A launch as drivers take it: a shape, and each argument's bytes in native memory. It is rewritten
+ * in place, so that a launch allocates nothing. Not thread-safe.
+ */
+public final class KernelCall {
+  /** Holds any number, and is as aligned as a four-lane vector. */
+  private static final int SLOT_BYTES = 16;
+
+  private final Arena arena = Arena.ofAuto();
+  // Fields, since a launch would pay a bounds check for each element of an array.
+  private long groupsX;
+  private long groupsY;
+  private long groupsZ;
+  private int extentX;
+  private int extentY;
+  private int extentZ;
+  private long tableAddress;
+  private int dimensions;
+  private int sharedMemoryBytes;
+  private MemorySegment table = MemorySegment.NULL;
+  private MemorySegment[] slots = {};
+  private int[] sizes = {};
+  private long[] bits = {};
+
+  public int dimensions() {
+    return dimensions;
+  }
+
+  public long groupCount(int axis) {
+    return axis == 0 ? groupsX : axis == 1 ? groupsY : groupsZ;
+  }
+
+  public int groupExtent(int axis) {
+    return axis == 0 ? extentX : axis == 1 ? extentY : extentZ;
+  }
+
+  public boolean isEmpty() {
+    return groupsX == 0 || groupsY == 0 || groupsZ == 0;
+  }
+
+  public int sharedMemoryBytes() {
+    return sharedMemoryBytes;
+  }
+
+  /** Returns the {@code void **} that points at each parameter's bytes, while this is reachable. */
+  public long tableAddress() {
+    return tableAddress;
+  }
+
+  /** Returns memory that starts with a parameter's bytes. */
+  public MemorySegment value(int parameter) {
+    return slots[parameter];
+  }
+
+  /** Returns the first 8 bytes of a value, which for a shorter one go on with leftovers. */
+  public long bits(int parameter) {
+    return bits[parameter];
+  }
+
+  public int size(int parameter) {
+    return sizes[parameter];
+  }
+
+  /** Returns whether a parameter takes the dynamic shared memory rather than a value. */
+  public boolean isLocal(int parameter) {
+    return sizes[parameter] == 0;
+  }
+
+  public void setLocal(int parameter) {
+    sizes[parameter] = 0;
+  }
+
+  public void setShape(int dimensions, int sharedMemoryBytes) {
+    this.dimensions = dimensions;
+    this.sharedMemoryBytes = sharedMemoryBytes;
+  }
+
+  public void setAxis(int axis, long groupCount, int groupExtent) {
+    switch (axis) {
+      case 0 -> {
+        groupsX = groupCount;
+        extentX = groupExtent;
+      }
+      case 1 -> {
+        groupsY = groupCount;
+        extentY = groupExtent;
+      }
+      default -> {
+        groupsZ = groupCount;
+        extentZ = groupExtent;
+      }
+    }
+  }
+
+  /** Makes room for this many parameters, losing the values if it has to grow. */
+  public void reserve(int parameters) {
+    if (parameters > slots.length) {
+      MemorySegment values = arena.allocate((long) parameters * SLOT_BYTES, SLOT_BYTES);
+      table = arena.allocate(ADDRESS, parameters);
+      tableAddress = table.address();
+      slots = new MemorySegment[parameters];
+      sizes = new int[parameters];
+      bits = new long[parameters];
+      for (int i = 0; i < parameters; i++) {
+        useSlot(i, values.asSlice((long) i * SLOT_BYTES, SLOT_BYTES));
+      }
+    }
+  }
+
+  /** Sets a value of up to 8 bytes. Every supported platform is little-endian. */
+  public void setBits(int parameter, long bits, int size) {
+    slots[parameter].set(JAVA_LONG, 0, bits);
+    sizes[parameter] = size;
+    this.bits[parameter] = bits;
+  }
+
+  public void setBytes(int parameter, MemorySegment bytes) {
+    MemorySegment slot = slots[parameter];
+    if (bytes.byteSize() > slot.byteSize()) {
+      slot = arena.allocate(bytes.byteSize(), SLOT_BYTES);
+    }
+    useSlot(parameter, slot.copyFrom(bytes));
+    sizes[parameter] = (int) bytes.byteSize();
+    bits[parameter] = slot.get(JAVA_LONG, 0);
+  }
+
+  /** Takes the shape and values of another call. Room must have been reserved. */
+  public void copyFrom(KernelCall other, int parameters) {
+    setShape(other.dimensions, other.sharedMemoryBytes);
+    for (int axis = 0; axis < 3; axis++) {
+      setAxis(axis, other.groupCount(axis), other.groupExtent(axis));
+    }
+    for (int i = 0; i < parameters; i++) {
+      setBytes(i, other.slots[i].asSlice(0, other.sizes[i]));
+    }
+  }
+
+  private void useSlot(int parameter, MemorySegment slot) {
+    slots[parameter] = slot;
+    table.setAtIndex(ADDRESS, parameter, slot);
+  }
+}

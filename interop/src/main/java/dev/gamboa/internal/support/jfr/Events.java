@@ -1,0 +1,132 @@
+package dev.gamboa.internal.support.jfr;
+
+import dev.gamboa.device.Device;
+import jdk.jfr.Category;
+import jdk.jfr.DataAmount;
+import jdk.jfr.Description;
+import jdk.jfr.Event;
+import jdk.jfr.EventType;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+import org.jspecify.annotations.Nullable;
+
+/** The event types. Their names and fields are public API. Durations are the host's. */
+final class Events {
+  private static final EventType ALLOCATION = EventType.getEventType(Allocation.class);
+  private static final EventType COPY = EventType.getEventType(Copy.class);
+  private static final EventType COMPILE = EventType.getEventType(Compile.class);
+  private static final EventType LAUNCH = EventType.getEventType(KernelLaunch.class);
+  private static final EventType WAIT = EventType.getEventType(Wait.class);
+
+  private Events() {}
+
+  static @Nullable Span allocation() {
+    return ALLOCATION.isEnabled() ? new Allocation().started() : null;
+  }
+
+  static @Nullable Span copy() {
+    return COPY.isEnabled() ? new Copy().started() : null;
+  }
+
+  static @Nullable Span compile() {
+    return COMPILE.isEnabled() ? new Compile().started() : null;
+  }
+
+  static @Nullable Span launch() {
+    return LAUNCH.isEnabled() ? new KernelLaunch().started() : null;
+  }
+
+  static @Nullable Span waiting() {
+    return WAIT.isEnabled() ? new Wait().started() : null;
+  }
+
+  @Category("Gamboa")
+  @StackTrace(false)
+  abstract static class OnDevice extends Event implements Span {
+    @Label("Device")
+    int device;
+
+    abstract void describe(long amount, String detail);
+
+    final Span started() {
+      begin();
+      return this;
+    }
+
+    @Override
+    public final void end(Device where, long amount, String detail) {
+      device = where.number();
+      describe(amount, detail);
+      commit();
+    }
+  }
+
+  @Name("dev.gamboa.Allocation")
+  @Label("Device Allocation")
+  static final class Allocation extends OnDevice {
+    @DataAmount long bytes;
+
+    @Description("pooled, shared, managed or registered")
+    String kind = "";
+
+    @Override
+    void describe(long amount, String detail) {
+      bytes = amount;
+      kind = detail;
+    }
+  }
+
+  @Name("dev.gamboa.Copy")
+  @Label("Device Copy")
+  static final class Copy extends OnDevice {
+    @DataAmount long bytes;
+
+    @Description("upload, download or device")
+    String direction = "";
+
+    @Override
+    void describe(long amount, String detail) {
+      bytes = amount;
+      direction = detail;
+    }
+  }
+
+  @Name("dev.gamboa.Compile")
+  @Label("Kernel Compilation")
+  static final class Compile extends OnDevice {
+    String language = "";
+    boolean fromCache;
+
+    @Override
+    void describe(long amount, String detail) {
+      fromCache = amount != 0;
+      language = detail;
+    }
+  }
+
+  @Name("dev.gamboa.Launch")
+  @Label("Kernel Launch")
+  static final class KernelLaunch extends OnDevice {
+    String kernel = "";
+    long groups;
+
+    @Override
+    void describe(long amount, String detail) {
+      groups = amount;
+      kernel = detail;
+    }
+  }
+
+  @Name("dev.gamboa.Wait")
+  @Label("Device Wait")
+  static final class Wait extends OnDevice {
+    @Description("stream or event")
+    String target = "";
+
+    @Override
+    void describe(long amount, String detail) {
+      target = detail;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.gamboa.internal.support.signals;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** The C library's calls for signals and loaded libraries. File names are bytes, as Latin-1. */
+final class Libc {
+  private static final int LAZY_AND_ONLY_IF_LOADED = 0x1 | 0x4;
+
+  /**
+   * Linking a signature takes milliseconds, so one serves every function. Arguments go in
+   * registers, where a narrower or an unused one does no harm.
+   */
+  private static final MethodHandle CALL =
+      Linker.nativeLinker()
+          .downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+  private static final MemorySegment SIGACTION = function("sigaction");
+  private static final MemorySegment DLADDR = function("dladdr");
+
+  private Libc() {}
+
+  private static MemorySegment function(String name) {
+    return Linker.nativeLinker().defaultLookup().findOrThrow(name);
+  }
+
+  static long call(MemorySegment function, long first, long second, long third) {
+    try {
+      return (long) CALL.invokeExact(function, first, second, third);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
+  }
+
+  static void sigaction(int signal, MemorySegment action, MemorySegment previous) {
+    try {
+      call(SIGACTION, signal, action.address(), previous.address());
+    } finally {
+      Reference.reachabilityFence(action);
+      Reference.reachabilityFence(previous);
+    }
+  }
+
+  static void setenv(String name, String value) {
+    try (Arena arena = Arena.ofConfined()) {
+      call(function("setenv"), text(arena, name), text(arena, value), 1);
+    }
+  }
+
+  /** Returns the file that code is in, or nothing if the address is in no file. */
+  static String libraryAt(long address) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment info = arena.allocate(JAVA_LONG, 4);
+      boolean found = (int) call(DLADDR, address, info.address(), 0) != 0;
+      return found
+          ? info.get(ADDRESS, 0).reinterpret(Integer.MAX_VALUE).getString(0, ISO_8859_1)
+          : "";
+    }
+  }
+
+  /** Returns a symbol of a loaded library or of its dependencies, or 0. Linux only. */
+  static long symbolIn(String library, String symbol) {
+    try (Arena arena = Arena.ofConfined()) {
+      long handle = call(function("dlopen"), text(arena, library), LAZY_AND_ONLY_IF_LOADED, 0);
+      return handle == 0 ? 0 : call(function("dlsym"), handle, text(arena, symbol), 0);
+    }
+  }
+
+  private static long text(Arena arena, String text) {
+    return arena.allocateFrom(text, ISO_8859_1).address();
+  }
+}
