@@ -153,3 +153,4 @@ REFUSED(cuTexRefSetFilterMode) REFUSED(cuTexRefSetFlags) REFUSED(cuTexRefSetForm
 REFUSED(cuTexRefSetMaxAnisotropy) REFUSED(cuTexRefSetMipmapFilterMode)
 REFUSED(cuTexRefSetMipmapLevelBias) REFUSED(cuTexRefSetMipmapLevelClamp)
 REFUSED(cuTexRefSetMipmappedArray)
+REFUSED(cuPointerGetAttributes) REFUSED(cuDeviceCanAccessPeer) REFUSED(cuCtxEnablePeerAccess)

@@ -1,6 +1,7 @@
 package dev.gamboa.internal.copy;
 
 import dev.gamboa.internal.buffer.CoreBuffer;
+import dev.gamboa.internal.buffer.PooledBuffer;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.Timeline;
@@ -65,6 +66,25 @@ final class DirectCopy {
   }
 
   private DirectCopy() {}
+
+  /**
+   * The common case of {@link #tryToRun}, which at 4 KiB the general checks would slow by a tenth:
+   * a small copy of a whole pooled buffer, on a CPU device's only stream. Such a buffer is
+   * writable, submitting checks that it is open, and the copy itself checks the segment's arena.
+   */
+  static boolean tryAtOnce(
+      Direction direction, Allocator stream, MemorySegment host, CoreBuffer buffer, long bytes) {
+    Timeline timeline = stream.timeline;
+    return timeline.context.traits.usesHostMemory()
+        && buffer instanceof PooledBuffer
+        && buffer.pools == stream.pools
+        && bytes > 0
+        && bytes <= Math.min(buffer.size, Segments.SAFEPOINT_BYTES)
+        && !host.isMapped()
+        && !timeline.isShared()
+        && timeline.context.hasOneTimeline()
+        && blocking(direction, timeline, host, buffer, bytes);
+  }
 
   /** Returns false, having copied nothing, if the copy has to be staged. */
   static boolean tryToRun(

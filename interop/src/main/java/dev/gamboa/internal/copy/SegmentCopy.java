@@ -26,9 +26,11 @@ public final class SegmentCopy {
   }
 
   public static void upload(Allocator stream, MemorySegment source, CoreBuffer target) {
-    target.checkWritable();
-    checkFits(source.byteSize(), target.size);
-    run(Direction.UPLOAD, stream, source, target, source.byteSize());
+    if (!DirectCopy.tryAtOnce(Direction.UPLOAD, stream, source, target, source.byteSize())) {
+      target.checkWritable();
+      checkFits(source.byteSize(), target.size);
+      run(Direction.UPLOAD, stream, source, target, source.byteSize());
+    }
   }
 
   public static void download(Allocator stream, CoreBuffer source, MemorySegment target) {
@@ -36,8 +38,10 @@ public final class SegmentCopy {
       throw new IllegalArgumentException("The destination segment is read-only");
     }
     checkFits(source.size, target.byteSize());
-    source.checkOpen();
-    run(Direction.DOWNLOAD, stream, target, source, source.size);
+    if (!DirectCopy.tryAtOnce(Direction.DOWNLOAD, stream, target, source, source.size)) {
+      source.checkOpen();
+      run(Direction.DOWNLOAD, stream, target, source, source.size);
+    }
   }
 
   private static void run(

@@ -19,6 +19,7 @@ public interface Operation<A extends Operand, B> {
     QUEUED,
     /** It is queued, and someone is going to wait for it alone, so it gets a fence. */
     FENCED,
+    /** It has run. Only for {@link Timeline#submitIfIdle}. */
     COMPLETE,
     /** It only orders other work, so {@code gamboa.debug} does not wait for it. */
     ORDERED

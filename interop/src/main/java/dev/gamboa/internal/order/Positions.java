@@ -15,9 +15,6 @@ final class Positions {
   private static final AtomicLongFieldUpdater<Positions> SEEN =
       AtomicLongFieldUpdater.newUpdater(Positions.class, "seen");
 
-  /** Ahead of {@link #queued} only while a thread is in the driver with an operation. */
-  private long taken;
-
   private volatile long queued;
   private volatile long reached;
   private volatile long seen;
@@ -33,20 +30,14 @@ final class Positions {
 
   private long lostAfter;
 
-  /** Needs the timeline's lock, and is followed by {@link #publish}. */
-  long take() {
-    return ++taken;
+  /** Notes that the driver has the operation at a position. Needs the timeline's lock. */
+  void queue(long position) {
+    QUEUED.lazySet(this, position);
   }
 
-  /** Notes that the driver has all that was taken, and returns the last position. */
-  long publish() {
-    QUEUED.lazySet(this, taken);
-    return taken;
-  }
-
-  /** Needs the timeline's lock, under which no later position can be reached. */
-  void reachLast() {
-    REACHED.lazySet(this, taken);
+  /** For an operation that found the stream idle, so that no wait can be moving this too. */
+  void reachAtOnce(long position) {
+    REACHED.lazySet(this, position);
   }
 
   /** Needs the timeline's lock. */
@@ -56,7 +47,9 @@ final class Positions {
 
   /** Needs the fences' lock. */
   void reach(long position, boolean byUser) {
-    for (long old; (old = reached) < position && !REACHED.compareAndSet(this, old, position); ) {}
+    if (position > reached) {
+      REACHED.lazySet(this, position);
+    }
     if (byUser && position > seen) {
       SEEN.lazySet(this, position);
     }
@@ -64,11 +57,6 @@ final class Positions {
 
   long lastQueued() {
     return queued;
-  }
-
-  /** Only a hint. */
-  boolean isQueueing() {
-    return taken != queued;
   }
 
   boolean hasPendingWork() {

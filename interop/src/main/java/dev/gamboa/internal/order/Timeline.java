@@ -4,7 +4,9 @@ import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.support.Debug;
+import dev.gamboa.internal.support.QuickLock;
 import dev.gamboa.internal.support.Undo;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,18 +51,17 @@ public final class Timeline {
   /** The position that the last timed wait gave a fence. */
   volatile long lastTimedWait;
 
-  /**
-   * Held across queueing an operation, which keeps its operands from being closed meanwhile. A
-   * monitor, because unlike any other lock it is given up even when the stack overflows.
-   */
-  private final Object lock = new Object();
+  /** Held across queueing an operation, which keeps its operands from being closed meanwhile. */
+  private final QuickLock lock = new QuickLock();
 
+  private final Loss loss;
   private long marks;
   private volatile boolean closing;
 
   private Timeline(ContextState context, BackendStream queue) {
     this.context = context;
     this.queue = queue;
+    this.loss = context.loss;
     this.sharing = new Sharing(queue, context.loss);
     this.fences = new Fences(queue, positions, sharing, context.loss, context.disposals::add);
   }
@@ -119,31 +120,58 @@ public final class Timeline {
     }
   }
 
-  @SuppressWarnings("CanIgnoreReturnValueSuggester")
   private <A extends Operand, B> boolean issue(
       Operation<A, B> operation, A first, B second, long value, boolean onlyIfIdle) {
-    synchronized (lock) {
+    lock.lock();
+    try {
       checkOpen();
       if (onlyIfIdle && positions.hasPendingWork()) {
         return false;
       }
-      long position = positions.take();
+      issueLocked(operation, first, second, value);
+      return true;
+    } finally {
       try {
-        first.use(this, position);
-        if (second instanceof Operand operand) {
-          operand.use(this, position);
-        }
-        operation.issue(queue, first, second, value);
-        if (operation.ending() == Operation.Ending.COMPLETE) {
-          positions.reachLast();
-        } else if (operation.ending() == Operation.Ending.FENCED) {
-          fences.record(position, false, false);
-        }
-        return true;
-      } catch (DeviceLostException e) {
-        throw context.loss.record(e);
-      } finally {
-        positions.publish();
+        lock.unlock();
+      } catch (StackOverflowError stillLocked) {
+        lock.locked = 0;
+      }
+    }
+  }
+
+  private <A extends Operand, B> void issueLocked(
+      Operation<A, B> operation, A first, B second, long value) {
+    long position = positions.lastQueued() + 1;
+    try {
+      first.use(this, position);
+      if (second instanceof Operand operand) {
+        operand.use(this, position);
+      }
+      operation.issue(queue, first, second, value);
+      Operation.Ending ending = operation.ending();
+      if (ending == Operation.Ending.COMPLETE) {
+        positions.reachAtOnce(position);
+      } else if (ending == Operation.Ending.FENCED) {
+        fences.record(position, false, false);
+      }
+    } catch (DeviceLostException e) {
+      throw loss.record(e);
+    } finally {
+      // Only now, since a wait takes all that it sees here to be with the driver.
+      positions.queue(position);
+    }
+  }
+
+  /** For the paths that can afford a lambda. */
+  private <T> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      return action.get();
+    } finally {
+      try {
+        lock.unlock();
+      } catch (StackOverflowError stillLocked) {
+        lock.locked = 0;
       }
     }
   }
@@ -163,13 +191,14 @@ public final class Timeline {
   public record Event(long position, @Nullable Fence held) {}
 
   public Event recordEvent(boolean keepsFence) {
-    synchronized (lock) {
-      checkOpen();
-      refuseIfCapturing("record an event");
-      long position = takeEmptyPosition();
-      Fence fence = fences.record(position, true, keepsFence);
-      return new Event(position, keepsFence ? fence : null);
-    }
+    return locked(
+        () -> {
+          checkOpen();
+          refuseIfCapturing("record an event");
+          long position = takeEmptyPosition();
+          Fence fence = fences.record(position, true, keepsFence);
+          return new Event(position, keepsFence ? fence : null);
+        });
   }
 
   public void drop(Fence fence) {
@@ -177,8 +206,8 @@ public final class Timeline {
   }
 
   private long takeEmptyPosition() {
-    positions.take();
-    return positions.publish();
+    positions.queue(positions.lastQueued() + 1);
+    return positions.lastQueued();
   }
 
   /**
@@ -186,9 +215,16 @@ public final class Timeline {
    * operation that was half queued. Closing a resource takes one on each of its users.
    */
   public long mark() {
-    synchronized (lock) {
+    lock.lock();
+    try {
       marks++;
-      return isShared() && !fences.hasEnded() ? takeEmptyPosition() : positions.publish();
+      return isShared() && !fences.hasEnded() ? takeEmptyPosition() : positions.lastQueued();
+    } finally {
+      try {
+        lock.unlock();
+      } catch (StackOverflowError stillLocked) {
+        lock.locked = 0;
+      }
     }
   }
 
@@ -202,21 +238,37 @@ public final class Timeline {
     positions.awaitSeen(position);
   }
 
-  /** Records a fence for a position unless it has one or needs none. */
-  void fence(long position) {
-    if (!hasReached(position) && (!fences.marks(position) || sharing.hidesFences())) {
-      synchronized (lock) {
-        if (!hasReached(position) && !fences.hasEnded()) {
-          refuseIfCapturing("wait for earlier work");
-          fences.record(positions.publish(), false, false);
-        }
+  /**
+   * Records a fence for a position unless it has one or needs none.
+   *
+   * @param mayWait false to do nothing while another thread is queueing, which can take long
+   */
+  void fence(long position, boolean mayWait) {
+    if (hasReached(position) || (fences.marks(position) && !sharing.hidesFences())) {
+      return;
+    }
+    if (mayWait) {
+      lock.lock();
+    } else if (!lock.tryLock()) {
+      return;
+    }
+    try {
+      if (!hasReached(position) && !fences.hasEnded()) {
+        refuseIfCapturing("wait for earlier work");
+        fences.record(positions.lastQueued(), false, false);
+      }
+    } finally {
+      try {
+        lock.unlock();
+      } catch (StackOverflowError stillLocked) {
+        lock.locked = 0;
       }
     }
   }
 
   /** Returns whether a fence can be had for an unreached position. */
   boolean canFence() {
-    return !fences.hasEnded() && !context.loss.hasHappened() && !isCapturing();
+    return !fences.hasEnded() && !loss.hasHappened() && !isCapturing();
   }
 
   /** Returns whether {@link Waits#follow} can leave the waiting to the device. */
@@ -227,9 +279,7 @@ public final class Timeline {
   /** Asks the driver whether a position is reached, giving it a fence unless that could wait. */
   boolean poll(long position) {
     if (!hasReached(position) && canFence()) {
-      if (!positions.isQueueing()) {
-        fence(position);
-      }
+      fence(position, false);
       refresh();
     }
     return hasReached(position);
@@ -301,7 +351,7 @@ public final class Timeline {
     if (closing) {
       throw new IllegalStateException("The stream is closed");
     }
-    context.loss.check();
+    loss.check();
   }
 
   /**
@@ -312,9 +362,7 @@ public final class Timeline {
    */
   public void close(Runnable cleanUp) {
     // Under the lock, so that an operation is either refused or seen by the wait.
-    synchronized (lock) {
-      closing = true;
-    }
+    var _ = locked(() -> closing = true);
     boolean captured = false;
     DeviceLostException failure = null;
     try {
@@ -331,7 +379,7 @@ public final class Timeline {
       failure = e;
       Waits.awaitStop(this);
     }
-    if (end(captured, failure)) {
+    if (endWhenUnwaited(captured, failure)) {
       Debug.closed(this);
       try {
         context.remove(this);
@@ -351,34 +399,35 @@ public final class Timeline {
   }
 
   /** Returns whether this call was the one that ended it. */
-  private boolean end(boolean captured, @Nullable DeviceLostException failure) {
+  private boolean endWhenUnwaited(boolean captured, @Nullable DeviceLostException failure) {
     boolean interrupted = false;
-    try {
-      // The stream has drained by now, so its waiters are about to leave.
-      for (; ; interrupted |= Thread.interrupted()) {
-        synchronized (lock) {
-          synchronized (fences) {
-            if (fences.hasEnded()) {
-              return false;
-            }
-            if (fences.waiters == 0) {
-              if (failure != null || !captured || !hasPendingWork()) {
-                positions.finish(failure);
-              }
-              positions.stopObserving();
-              sharing.end();
-              fences.end();
-              context.disposals.add(queue::release);
-              return true;
-            }
-          }
-        }
-        LockSupport.parkNanos(WAITER_PAUSE_NANOS);
+    Supplier<Optional<Boolean>> attempt = () -> tryToEnd(captured, failure);
+    Optional<Boolean> ended = locked(attempt);
+    // The stream has drained by now, so its waiters are about to leave.
+    for (; ended.isEmpty(); ended = locked(attempt)) {
+      LockSupport.parkNanos(WAITER_PAUSE_NANOS);
+      interrupted |= Thread.interrupted();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return ended.get();
+  }
+
+  /** Returns nothing while there are waiters. */
+  private Optional<Boolean> tryToEnd(boolean captured, @Nullable DeviceLostException failure) {
+    synchronized (fences) {
+      if (fences.hasEnded() || fences.waiters > 0) {
+        return fences.hasEnded() ? Optional.of(false) : Optional.empty();
       }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+      if (failure != null || !captured || !hasPendingWork()) {
+        positions.finish(failure);
       }
+      positions.stopObserving();
+      sharing.end();
+      fences.end();
+      context.disposals.add(queue::release);
+      return Optional.of(true);
     }
   }
 

@@ -97,7 +97,7 @@ public final class Waits {
     if (!await(timeline, Math.min(timeline.lastTimedWait, position), limit)) {
       return false;
     }
-    timeline.fence(position);
+    timeline.fence(position, true);
     timeline.lastTimedWait = position;
     for (int poll = 0; poll < GRACE_POLLS && !isReached(timeline, position); poll++) {
       LockSupport.parkNanos(GRACE_NANOS >> (2 * (GRACE_POLLS - 1 - poll)));
@@ -186,7 +186,7 @@ public final class Waits {
 
   /** Returns null if the position has been reached. */
   private static @Nullable Fence hold(Timeline timeline, long position) {
-    timeline.fence(position);
+    timeline.fence(position, true);
     return timeline.hasReached(position) ? null : timeline.fences.hold(position);
   }
 

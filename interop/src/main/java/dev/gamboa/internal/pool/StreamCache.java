@@ -2,6 +2,7 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.support.QuickLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,8 @@ final class StreamCache {
   final Timeline timeline;
 
   private final @Nullable Block[] latest = new Block[SizeClasses.COUNT];
-  private boolean closed;
+  private final QuickLock lock = new QuickLock();
+  private volatile boolean closed;
 
   /** Read without the lock for statistics. */
   private long bytes;
@@ -26,31 +28,55 @@ final class StreamCache {
   }
 
   /** Returns false if the cache has closed. */
-  synchronized boolean push(Block block, long freedAt) {
-    if (closed) {
-      return false;
+  boolean push(Block block, long freedAt) {
+    lock.lock();
+    try {
+      if (closed) {
+        return false;
+      }
+      block.freedAt = freedAt;
+      block.nextCached = latest[block.sizeClass];
+      latest[block.sizeClass] = block;
+      bytes += block.taken;
+      return true;
+    } finally {
+      try {
+        lock.unlock();
+      } catch (StackOverflowError stillLocked) {
+        lock.locked = 0;
+      }
     }
-    block.freedAt = freedAt;
-    block.nextCached = latest[block.sizeClass];
-    latest[block.sizeClass] = block;
-    bytes += block.taken;
-    return true;
   }
 
-  synchronized @Nullable Block pop(int sizeClass) {
-    Block block = latest[sizeClass];
-    if (block != null) {
-      latest[sizeClass] = block.nextCached;
-      block.nextCached = null;
-      bytes -= block.taken;
+  @Nullable Block pop(int sizeClass) {
+    lock.lock();
+    try {
+      Block block = latest[sizeClass];
+      if (block != null) {
+        latest[sizeClass] = block.nextCached;
+        block.nextCached = null;
+        bytes -= block.taken;
+      }
+      return block;
+    } finally {
+      try {
+        lock.unlock();
+      } catch (StackOverflowError stillLocked) {
+        lock.locked = 0;
+      }
     }
-    return block;
   }
 
   synchronized void moveTo(FreeBlocks free, boolean forGood) {
-    closed |= forGood;
-    for (int sizeClass = 0; bytes > 0; sizeClass++) {
-      for (Block block; (block = pop(sizeClass)) != null; ) {
+    if (forGood) {
+      closed = true;
+    }
+    // The first class is always popped, which waits out a push that did not see the close.
+    for (int sizeClass = 0;
+        sizeClass == 0 || (bytes > 0 && sizeClass < latest.length);
+        sizeClass++) {
+      for (Block block;
+          (sizeClass == 0 || latest[sizeClass] != null) && (block = pop(sizeClass)) != null; ) {
         free.giveBack(block, Backlog.of(timeline, block.freedAt));
       }
     }

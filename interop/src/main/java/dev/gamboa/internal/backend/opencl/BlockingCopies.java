@@ -9,8 +9,8 @@ import java.lang.invoke.MethodHandle;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
- * Blocking reads and writes. Only the host's memory is passed as a segment, since the linker checks
- * the scope of each, which shows in a small copy.
+ * Blocking reads, writes and the wait that ends a write. Only the host's memory is passed as a
+ * segment, since the linker checks the scope of each, which shows in a small copy.
  */
 final class BlockingCopies {
   /** The queue, the buffer, the wait list and the event. Both functions have one signature. */
@@ -18,6 +18,11 @@ final class BlockingCopies {
       Downcalls.withAddresses(OpenCl.clEnqueueWriteBuffer$descriptor(), 0, 1, 7, 8);
 
   private static final int BLOCKING = OpenCl.CL_TRUE();
+
+  private static final FunctionDescriptor FINISH_DESCRIPTOR =
+      Downcalls.withAddresses(OpenCl.clFinish$descriptor(), 0);
+  private static final MethodHandle FINISH =
+      Linker.nativeLinker().downcallHandle(OpenCl.clFinish$address(), FINISH_DESCRIPTOR);
 
   private BlockingCopies() {}
 
@@ -32,10 +37,25 @@ final class BlockingCopies {
         link(OpenCl.clEnqueueWriteBuffer$address(), Linker.Option.critical(true));
     static final MethodHandle READ =
         link(OpenCl.clEnqueueReadBuffer$address(), Linker.Option.critical(true));
+    static final MethodHandle FINISH =
+        Linker.nativeLinker()
+            .downcallHandle(
+                OpenCl.clFinish$address(), FINISH_DESCRIPTOR, Linker.Option.critical(false));
   }
 
   private static MethodHandle link(MemorySegment function, Linker.Option... options) {
     return Linker.nativeLinker().downcallHandle(function, DESCRIPTOR, options);
+  }
+
+  /**
+   * @param critical whether all that is left to wait for is a write that was a critical call itself
+   */
+  static int finish(long queue, boolean critical) {
+    try {
+      return critical ? (int) OfHeap.FINISH.invokeExact(queue) : (int) FINISH.invokeExact(queue);
+    } catch (Throwable e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
   }
 
   static int write(long queue, long buffer, long offset, long bytes, MemorySegment host) {

@@ -86,7 +86,7 @@ final class OpenClContext implements BackendContext {
   /** Waits for all the work on a queue. */
   void finish(MemorySegment queue) {
     if (!quirks.finishSkipsFlushedWork()) {
-      OpenClStatus.checkWait(OpenCl.clFinish(queue), "clFinish");
+      OpenClStatus.checkWait(BlockingCopies.finish(queue.address(), false), "clFinish");
       return;
     }
     MemorySegment cell = Scratch.ofThread();

@@ -145,7 +145,11 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
         BlockingCopies.write(address, ((OpenClBuffer) target).address, targetOffset, bytes, source),
         "clEnqueueWriteBuffer");
     // Its return promises only that the source is free; Intel's small writes land later.
-    context.finish(queue);
+    if (source.isNative() || context.quirks.finishSkipsFlushedWork()) {
+      context.finish(queue);
+    } else {
+      OpenClStatus.checkWait(BlockingCopies.finish(address, true), "clFinish");
+    }
   }
 
   @Override
