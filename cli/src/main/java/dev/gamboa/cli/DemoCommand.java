@@ -93,7 +93,7 @@ final class DemoCommand implements Callable<Integer> {
       PropertyReading.readAll(interop).forEach(reading -> reading.print(fields.nested()));
 
       HistogramKernel kernel = new HistogramKernel(interop.stream(), program);
-      WindowSharing sharing = new WindowSharing(interop.stream());
+      WindowSharing sharing = new WindowSharing(device);
       kernel.warmUp();
       timePass(
           file,

@@ -50,7 +50,7 @@ class CudaTestDriverTest {
 
     assertThat(result.counts()).containsExactly(Samples.countsOf(BYTES));
     assertThat(result.out())
-        .containsPattern("Copied +200003 bytes .*CUDA_ERROR_NOT_SUPPORTED")
+        .containsPattern("Copied +200003 bytes .*cannot use the mapping in place")
         .doesNotContain("zero-copy");
     assertThat(result.lastLine()).isEqualTo("RESULT device=0 ran_on_host=0 check=pass");
   }
