@@ -44,6 +44,8 @@ public final class LateDevice implements BackendDevice, BackendContext {
   /**
    * Creates one whose allocations are so small that a few buffers make the pool split and merge.
    */
+  private RuntimeException nextPollsFailure;
+
   public LateDevice() {
     this(true, 1 << 20, ALLOCATION_BYTES);
   }
@@ -60,6 +62,10 @@ public final class LateDevice implements BackendDevice, BackendContext {
 
   public synchronized long allocatedBytes() {
     return allocatedBytes;
+  }
+
+  public synchronized void failNextPoll(RuntimeException failure) {
+    nextPollsFailure = failure;
   }
 
   public synchronized int frees() {
@@ -123,6 +129,11 @@ public final class LateDevice implements BackendDevice, BackendContext {
     public boolean isDone() {
       synchronized (LateDevice.this) {
         eventCalls++;
+        RuntimeException failure = nextPollsFailure;
+        if (failure != null) {
+          nextPollsFailure = null;
+          throw failure;
+        }
         return stream.done >= position;
       }
     }

@@ -132,6 +132,10 @@ final class CompletionWatcher {
   }
 
   private static void settle(Fences fences) {
+    long firstAfterPoll;
+    synchronized (WATCHES) {
+      firstAfterPoll = serial;
+    }
     RuntimeException unanswered = null;
     try {
       fences.refresh();
@@ -140,7 +144,8 @@ final class CompletionWatcher {
     }
     for (Watch watch; (watch = earliest(fences)) != null; remove(watch)) {
       boolean reached = fences.positions.hasReached(watch.position);
-      RuntimeException failure = reached ? null : unanswered;
+      // A wait that is made again after this poll's failure gets a poll of its own.
+      RuntimeException failure = reached || watch.serial >= firstAfterPoll ? null : unanswered;
       try {
         fences.positions.checkReachable(watch.position);
       } catch (DeviceLostException | IllegalStateException e) {

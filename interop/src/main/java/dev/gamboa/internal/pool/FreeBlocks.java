@@ -90,6 +90,26 @@ final class FreeBlocks {
     return busy == null ? null : carve(remove(busy), capacity);
   }
 
+  /**
+   * Takes a small block that the taker can use at once, from the roomiest. Busy ones that fit
+   * better can hide those from {@link #take}.
+   */
+  synchronized @Nullable Block takeFromRoomiest(long capacity, Timeline taker) {
+    if (!isSmall(capacity)) {
+      return null;
+    }
+    int seen = 0;
+    for (Block block : blocks.headMap(new Key(false, 0, 0), false).descendingMap().values()) {
+      if (block.capacity < capacity || seen++ == MAX_CANDIDATES) {
+        break;
+      }
+      if (block.after.isDoneBut(taker)) {
+        return carve(remove(block), capacity);
+      }
+    }
+    return null;
+  }
+
   /** Returns a block of a new allocation, and keeps the rest of it, if that is for small blocks. */
   synchronized Block takeFromNew(BackendMemory memory, long allocated, long capacity) {
     Block block = new Block(memory, 0, allocated);

@@ -180,9 +180,9 @@ public final class Pool {
     Block block = free.take(capacity, capacity, timeline, new ArrayList<>());
     if (block != null && !block.after.isDoneBut(timeline)) {
       free.giveBack(block, block.after);
-      return null;
+      block = null;
     }
-    return block;
+    return block != null ? block : free.takeFromRoomiest(capacity, timeline);
   }
 
   private Block fromDriver(long bytes, long capacity) {

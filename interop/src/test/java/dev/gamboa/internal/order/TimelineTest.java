@@ -13,6 +13,8 @@ import dev.gamboa.internal.spi.BackendMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -52,6 +54,28 @@ class TimelineTest {
     Waits.drain(first, false);
     assertThat(first.hasReached(later)).isTrue();
     assertThat(first.hasSeen(later)).isFalse();
+  }
+
+  @Test
+  void aWaitThatIsMadeAgainDoesNotGetTheFailureOfTheLast() {
+    fill(first);
+    long event = first.recordEvent(false).position();
+    var failed = new CompletableFuture<RuntimeException>();
+    var again = new CompletableFuture<RuntimeException>();
+    var passing = new IllegalStateException("passing");
+    hardware.failNextPoll(passing);
+    Waits.whenReached(
+        first,
+        event,
+        failure -> {
+          Waits.whenReached(first, event, again::complete);
+          failed.complete(failure);
+        });
+    assertThat(failed.join()).isSameAs(passing);
+    assertThatThrownBy(() -> again.get(50, TimeUnit.MILLISECONDS))
+        .isInstanceOf(TimeoutException.class);
+    Waits.drain(first, true);
+    assertThat(again.join()).isNull();
   }
 
   @Test

@@ -1,12 +1,14 @@
 package dev.gamboa.internal.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.internal.LateDevice;
 import dev.gamboa.internal.runtime.CoreDevice;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -56,6 +58,25 @@ class PoolBoundsTest {
     assertThat(hardware.allocatedBytes()).isGreaterThan(128 * MIB);
     stream.synchronize();
     assertThat(hardware.allocatedBytes()).isBetween(24 * MIB, (2 * 24 + 64) * MIB);
+  }
+
+  @Test
+  void busyBlocksThatFitBetterHideNoRoom() {
+    assumeTrue(hardware.traits().pointers());
+    DeviceBuffer[] buffers = new DeviceBuffer[81];
+    try (DeviceStream second = device.newStream();
+        DeviceStream taker = device.newStream()) {
+      Arrays.setAll(buffers, _ -> stream.allocate(256));
+      second.fill(buffers[0], (byte) 1);
+      for (int i = 1; i < buffers.length; i += 2) {
+        buffers[i].usedOn(second);
+        buffers[i].close();
+      }
+      taker.allocate(256).close();
+      assertThat(hardware.allocations()).isOne();
+    } finally {
+      Arrays.stream(buffers).forEach(DeviceBuffer::close);
+    }
   }
 
   @Test
