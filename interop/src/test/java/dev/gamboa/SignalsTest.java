@@ -14,6 +14,7 @@ import dev.gamboa.device.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -138,6 +139,14 @@ class SignalsTest {
   @CsvSource({"pocl, 42", "pocl7, 42", "intel, 42", "nvrtc, compiled", "hiprtc, compiled"})
   void aBuildSucceedsBesideBusyThreads(String compiler, String result) {
     assertPrints(Builds.class, on(compiler), "throws", result, "throws");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pocl", "pocl7"})
+  void soItDoesWhenTheUserAsksForPoclsHandler(String compiler) {
+    Map<String, String> environment = new HashMap<>(on(compiler));
+    environment.put("POCL_SIGFPE_HANDLER", "1");
+    assertPrints(Builds.class, environment, "throws", "42", "throws");
   }
 
   /** With several drivers, the loader starts PoCL while it is still listing platforms. */

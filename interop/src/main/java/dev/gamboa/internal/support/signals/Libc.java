@@ -7,11 +7,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 
 /** The C library's calls for signals and loaded libraries. File names are bytes, as Latin-1. */
 final class Libc {
   private static final int LAZY_AND_ONLY_IF_LOADED = 0x1 | 0x4;
+  private static final long WHOLE_PROCESS = 0;
 
   private static final MemorySegment SIGACTION = function("sigaction");
   private static final MemorySegment DLADDR = function("dladdr");
@@ -31,10 +33,32 @@ final class Libc {
     }
   }
 
-  static void setenv(String name, String value) {
-    try (Arena arena = Arena.ofConfined()) {
-      call(function("setenv"), text(arena, name), text(arena, value), 1);
+  /**
+   * Adds a variable unless it is set. {@code setenv} frees the list that another thread's {@code
+   * getenv} may be reading, so this publishes a longer copy and frees nothing. Linux only.
+   */
+  static void setIfAbsent(String name, String value) {
+    Arena forEver = Arena.global();
+    if (call(function("getenv"), text(forEver, name), 0, 0) != 0) {
+      return;
     }
+    // The process's own symbol, since an executable may hold a copy that overrides libc's.
+    MemorySegment environ =
+        memoryAt(call(function("dlsym"), WHOLE_PROCESS, text(forEver, "environ"), 0));
+    MemorySegment old = memoryAt(environ.get(JAVA_LONG, 0));
+    long count = 0;
+    while (old.address() != 0 && old.getAtIndex(JAVA_LONG, count) != 0) {
+      count++;
+    }
+    MemorySegment longer = forEver.allocate(JAVA_LONG, count + 2);
+    MemorySegment.copy(old, 0, longer, 0, count * Long.BYTES);
+    longer.setAtIndex(JAVA_LONG, count, text(forEver, name + "=" + value));
+    VarHandle.releaseFence();
+    environ.set(JAVA_LONG, 0, longer.address());
+  }
+
+  private static MemorySegment memoryAt(long address) {
+    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE);
   }
 
   /** Returns the file that code is in, or nothing if the address is in no file. */
@@ -42,11 +66,7 @@ final class Libc {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment info = arena.allocate(JAVA_LONG, 4);
       boolean found = (int) call(DLADDR, address, info.address(), 0) != 0;
-      return found
-          ? MemorySegment.ofAddress(info.get(JAVA_LONG, 0))
-              .reinterpret(Integer.MAX_VALUE)
-              .getString(0, ISO_8859_1)
-          : "";
+      return found ? memoryAt(info.get(JAVA_LONG, 0)).getString(0, ISO_8859_1) : "";
     }
   }
 

@@ -41,14 +41,16 @@ public final class SignalGuard {
     }
   }
 
-  /** Sets a variable by which a driver that is yet to start is told to leave the handlers alone. */
+  /**
+   * Tells a driver that is yet to start to leave the handlers alone. The user's own value stays.
+   */
   public static void tellDrivers(String variable, String value) {
-    if (APPLIES) {
-      Libc.setenv(variable, value);
+    if (APPLIES && Os.IS_LINUX) {
+      Libc.setIfAbsent(variable, value);
     }
   }
 
-  /** Puts back the handlers that have been replaced so far. The call may still be running. */
+  /** Puts back the handlers that drivers have replaced so far. The call may still be running. */
   public void restore() {
     String library = before == null ? null : before.restore();
     taker = library == null ? taker : library;
