@@ -31,7 +31,10 @@ public final class Arguments {
     return Optional.ofNullable(grid);
   }
 
-  /** Returns the host memory of a mapping or buffer, in a Java variant. */
+  /**
+   * Returns the host memory of a mapping or buffer, in a Java variant. A null pointer is {@link
+   * MemorySegment#NULL}.
+   */
   public MemorySegment segment(int index) {
     return get(index, MemorySegment.class);
   }
@@ -41,9 +44,19 @@ public final class Arguments {
     return get(index, DeviceBuffer.class);
   }
 
-  /** Returns the device pointer or {@code cl_mem} of a mapping or buffer, in a library variant. */
+  /**
+   * Returns the device pointer or {@code cl_mem} of a mapping or buffer, in a library variant. A
+   * null pointer is {@link MemorySegment#NULL}.
+   */
   public MemorySegment handle(int index) {
-    return buffer(index).handle();
+    return values.get(index).equals(MemorySegment.NULL)
+        ? MemorySegment.NULL
+        : buffer(index).handle();
+  }
+
+  /** Returns a {@code boolean}. */
+  public boolean getBoolean(int index) {
+    return get(index, Boolean.class);
   }
 
   /** Returns a {@code byte}. */

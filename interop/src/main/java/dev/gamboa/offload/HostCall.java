@@ -7,6 +7,7 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.internal.runtime.Core;
+import dev.gamboa.internal.support.Segments;
 import dev.gamboa.offload.DataEnvironment.Item;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class HostCall {
   private static final long ALIGNMENT = 16;
+
+  private record Backup(MemorySegment original, MemorySegment saved) {}
 
   private HostCall() {}
 
@@ -43,13 +46,38 @@ final class HostCall {
       for (Object value : resolved) {
         arguments.add(value instanceof DeviceBuffer buffer ? view(buffer, copies) : value);
       }
-      function.run(new Arguments(arguments, grid));
-      for (DeviceBuffer buffer : buffers) {
-        if (!buffer.isReadOnly()) {
-          stream.copy(view(buffer, copies), buffer);
+      List<Backup> backups = stream.device().isHost() ? List.of() : backUpAbsent(values, arena);
+      try {
+        function.run(new Arguments(arguments, grid));
+        for (DeviceBuffer buffer : buffers) {
+          if (!buffer.isReadOnly()) {
+            stream.copy(view(buffer, copies), buffer);
+          }
         }
+      } catch (RuntimeException | Error e) {
+        backups.forEach(backup -> copy(backup.saved, backup.original));
+        throw e;
       }
     }
+  }
+
+  /** A kernel would have had a copy of these, so that its failure would have left them alone. */
+  private static List<Backup> backUpAbsent(List<Object> values, Arena arena) {
+    List<Backup> backups = new ArrayList<>();
+    for (Object value : values) {
+      if (value instanceof Item item
+          && item.entry() == null
+          && !item.mapping().segment.isReadOnly()) {
+        MemorySegment original = item.mapping().segment;
+        backups.add(new Backup(original, arena.allocate(original.byteSize())));
+        copy(original, backups.getLast().saved);
+      }
+    }
+    return backups;
+  }
+
+  private static void copy(MemorySegment from, MemorySegment to) {
+    Segments.copy(from, 0, to, 0, from.byteSize());
   }
 
   /** Takes only the range that was named, since other streams may be working on the rest. */

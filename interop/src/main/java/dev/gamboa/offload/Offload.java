@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  * OpenMP's target constructs, on one stream. The present table is the device's, so data mapped
  * through one stream is present for all. On the host, every range is present and maps to itself.
  *
- * <p>A construct that fails leaves counts and host data as they were. A range that partly overlaps
- * an entry gives {@link IllegalArgumentException}; one that overlaps an entry whose arena has
- * closed gives {@link IllegalStateException}. A segment of one of the device's {@link
- * SharedBuffer}s is always present, and maps to itself with no copy.
+ * <p>A construct that fails leaves counts and host data as they were, except for what a Java
+ * variant wrote to memory that maps to itself. A range that partly overlaps an entry gives {@link
+ * IllegalArgumentException}; one that overlaps an entry whose arena has closed gives {@link
+ * IllegalStateException}. A segment of one of the device's {@link SharedBuffer}s is always present,
+ * and maps to itself with no copy.
  *
  * <p>It owns nothing and needs no closing. Safe from any thread.
  *
@@ -110,15 +111,16 @@ public final class Offload {
   }
 
   /**
-   * Maps, runs the best kernel of a function, unmaps and waits. With no kernel for the device, the
-   * function runs on the host, on the device's copy of whatever is present.
+   * Maps, runs the best kernel of a function, unmaps and waits. With no kernel that the device can
+   * compile, the function runs on the host, on the device's copy of whatever is present.
    *
    * @param arguments each a {@link Mapping}, a {@link MemorySegment} (mapped {@code toFrom}, or
-   *     {@code to} if read-only), a {@link DeviceBuffer}, or a boxed number
+   *     {@code to} if read-only), a {@link DeviceBuffer}, a boxed number or boolean, or a null
+   *     pointer as {@code null} or {@link MemorySegment#NULL}
    * @throws UnavailableException if it would fall back and {@code OMP_TARGET_OFFLOAD} is {@code
    *     mandatory}
    */
-  public OffloadResult run(Variants function, Grid grid, Object... arguments) {
+  public OffloadResult run(Variants function, Grid grid, @Nullable Object... arguments) {
     return construct(function, requireNonNull(grid, "grid"), arguments).execute(true);
   }
 
@@ -130,7 +132,7 @@ public final class Offload {
    * @throws IllegalStateException if a segment is absent
    */
   public OffloadResult runAfter(
-      List<DeviceEvent> dependences, Variants function, Grid grid, Object... arguments) {
+      List<DeviceEvent> dependences, Variants function, Grid grid, @Nullable Object... arguments) {
     TargetConstruct construct =
         construct(function, requireNonNull(grid, "grid"), arguments).withoutTransfers();
     dependences.forEach(stream::waitFor);
@@ -141,31 +143,37 @@ public final class Offload {
    * Maps, calls the best library variant of a function with device handles and an interop object of
    * this stream, unmaps and waits. Arguments and fallback are those of {@link #run}.
    */
-  public OffloadResult dispatch(Variants function, Object... arguments) {
+  public OffloadResult dispatch(Variants function, @Nullable Object... arguments) {
     return construct(function, null, arguments).execute(true);
   }
 
-  private TargetConstruct construct(Variants function, @Nullable Grid grid, Object[] arguments) {
+  private TargetConstruct construct(
+      Variants function, @Nullable Grid grid, @Nullable Object[] arguments) {
     List<Object> normalized = new ArrayList<>();
     for (Object argument : arguments) {
       normalized.add(
           switch (argument) {
+            case null -> MemorySegment.NULL;
             case MemorySegment segment ->
-                segment.isReadOnly() ? Mapping.to(segment) : Mapping.toFrom(segment);
-            case Mapping mapping -> only(STRUCTURED, "A function's argument", mapping).getFirst();
-            case DeviceBuffer _, Number _, Character _ -> argument;
-            case null, default ->
+                orNull(segment.isReadOnly() ? Mapping.to(segment) : Mapping.toFrom(segment));
+            case Mapping mapping ->
+                orNull(only(STRUCTURED, "A function's argument", mapping).getFirst());
+            case DeviceBuffer _, Number _, Character _, Boolean _ -> argument;
+            default ->
                 throw new IllegalArgumentException(
-                    "Argument %s of %s is %s; expected a Mapping, MemorySegment, DeviceBuffer or number"
+                    "Argument %s of %s is a %s; expected a Mapping, MemorySegment, DeviceBuffer, number, boolean or null"
                         .formatted(
-                            normalized.size(),
-                            function,
-                            argument == null
-                                ? "null"
-                                : "a " + argument.getClass().getSimpleName()));
+                            normalized.size(), function, argument.getClass().getSimpleName()));
           });
     }
     return new TargetConstruct(stream, environment, function, grid, normalized);
+  }
+
+  /** A null pointer stays one, where any other empty range gets an address on the device. */
+  private static Object orNull(Mapping mapping) {
+    return mapping.range.size() == 0 && mapping.segment.equals(MemorySegment.NULL)
+        ? MemorySegment.NULL
+        : mapping;
   }
 
   private static List<Mapping> only(

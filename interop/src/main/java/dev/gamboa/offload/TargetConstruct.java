@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One call of a function: choose a variant, map, run, unmap.
  *
  * @param grid null for a dispatch
- * @param arguments mappings, buffers and numbers
+ * @param arguments mappings, buffers, numbers, booleans and {@code MemorySegment.NULL}
  */
 record TargetConstruct(
     DeviceStream stream,
@@ -47,15 +47,9 @@ record TargetConstruct(
   }
 
   OffloadResult execute(boolean waits) {
-    Variant variant = function.choose(stream, grid == null);
+    Variants.Choice choice = function.choose(stream, grid == null);
+    Variant variant = choice.variant();
     boolean onHost = variant instanceof Variant.OnHost;
-    if (onHost && !stream.device().isHost()) {
-      Core.fallBackToHost(function + " has no variant for " + stream.device());
-    }
-    Kernel kernel =
-        variant instanceof Variant.OfKernel source
-            ? function.kernel(source, stream.device())
-            : null;
     List<Mapping> mappings =
         arguments.stream().filter(Mapping.class::isInstance).map(Mapping.class::cast).toList();
     List<Item> items = environment.enter(mappings, !onHost);
@@ -64,7 +58,7 @@ record TargetConstruct(
       if (variant instanceof Variant.OnHost host) {
         HostCall.run(stream, host.function(), grid, values);
       } else {
-        runOnDevice(variant, kernel, values);
+        runOnDevice(variant, choice.kernel(), values);
       }
       DeviceEvent completion = Core.recordUntimedEvent(stream);
       if (waits) {

@@ -13,6 +13,11 @@ sealed interface Variant {
   /** Returns whether this kind of variant can serve a call at all, whatever its selector says. */
   boolean suits(Device device, boolean dispatch);
 
+  /** Returns whether this is CUDA source on an AMD card, or HIP source on an NVIDIA card. */
+  default boolean isForeignTo(Device device) {
+    return this instanceof OfKernel kernel && !Core.isAtHome(kernel.source.language(), device);
+  }
+
   record OnHost(String name, ContextSelector selector, HostFunction function) implements Variant {
     @Override
     public boolean suits(Device device, boolean dispatch) {
@@ -23,7 +28,7 @@ sealed interface Variant {
   record OfKernel(String name, ContextSelector selector, Source source) implements Variant {
     @Override
     public boolean suits(Device device, boolean dispatch) {
-      return !dispatch && Core.isAtHome(source.language(), device);
+      return !dispatch && Core.compiles(device, source.language());
     }
   }
 

@@ -2,16 +2,20 @@ package dev.gamboa.offload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.device.BuildException;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
+import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.runtime.Core;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One logical function: a Java base for the host, and specialisations chosen by {@link
@@ -33,9 +37,12 @@ import org.apache.commons.lang3.Validate;
 public final class Variants implements AutoCloseable {
   private record Build(Source source, Device device) {}
 
+  record Choice(Variant variant, @Nullable Kernel kernel) {}
+
   private final Variant.OnHost base;
   private final List<Variant> variants;
   private final Map<Build, Program> programs = new ConcurrentHashMap<>();
+  private final Map<Build, String> refusals = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
   private Variants(Variant.OnHost base, List<Variant> variants) {
@@ -59,7 +66,9 @@ public final class Variants implements AutoCloseable {
     }
 
     /**
-     * Adds a kernel for {@link Offload#run}. It matches only devices that compile its language.
+     * Adds a kernel for {@link Offload#run}. It matches only devices that have a compiler for its
+     * language. CUDA source serves an AMD card, and HIP source an NVIDIA card, if it builds there
+     * and no kernel in the card's own or the portable language matches.
      *
      * @param name the kernel's name in the source
      */
@@ -92,14 +101,42 @@ public final class Variants implements AutoCloseable {
     }
   }
 
-  Variant choose(DeviceStream stream, boolean dispatch) {
+  /** Returns the best variant that can run. With none but the base, it announces the fallback. */
+  Choice choose(DeviceStream stream, boolean dispatch) {
     checkOpen();
-    List<Variant> matching =
-        variants.stream()
-            .filter(
-                variant ->
-                    variant.suits(stream.device(), dispatch) && variant.selector().matches(stream))
-            .toList();
+    Device device = stream.device();
+    List<Variant> candidates = new ArrayList<>(variants);
+    candidates.removeIf(
+        variant -> !variant.suits(device, dispatch) || !variant.selector().matches(stream));
+    String why = "";
+    while (!candidates.isEmpty()) {
+      List<Variant> atHome = candidates.stream().filter(one -> !one.isForeignTo(device)).toList();
+      Variant best = best(atHome.isEmpty() ? candidates : atHome);
+      if (!(best instanceof Variant.OfKernel source)) {
+        return new Choice(best, null);
+      }
+      Build build = new Build(source.source(), device);
+      if (!refusals.containsKey(build)) {
+        try {
+          return new Choice(best, program(build).kernel(best.name()));
+        } catch (UnavailableException | BuildException e) {
+          // An error in the device's own language is a bug, which a fallback would hide.
+          if (e instanceof BuildException && !best.isForeignTo(device)) {
+            throw e;
+          }
+          refusals.put(build, e.toString());
+        }
+      }
+      why = ", which cannot compile " + best.name() + ": " + refusals.get(build);
+      candidates.remove(best);
+    }
+    if (!device.isHost()) {
+      Core.fallBackToHost(this + " has no variant for " + device + why);
+    }
+    return new Choice(base, null);
+  }
+
+  private Variant best(List<Variant> matching) {
     List<ContextSelector> selectors = matching.stream().map(Variant::selector).toList();
     Variant best = base;
     long bestScore = 0;
@@ -113,12 +150,11 @@ public final class Variants implements AutoCloseable {
     return best;
   }
 
-  Kernel kernel(Variant.OfKernel variant, Device device) {
-    Build build = new Build(variant.source(), device);
+  private Program program(Build build) {
     Program program = programs.get(build);
     if (program == null) {
       // Threads that race here each compile, which is better than one waiting under a lock.
-      Program compiled = device.compile(variant.source());
+      Program compiled = build.device.compile(build.source);
       program = programs.putIfAbsent(build, compiled);
       if (program == null) {
         program = compiled;
@@ -128,7 +164,7 @@ public final class Variants implements AutoCloseable {
       }
       checkOpen();
     }
-    return program.kernel(variant.name());
+    return program;
   }
 
   private void checkOpen() {

@@ -15,6 +15,7 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.SharedBuffer;
+import dev.gamboa.device.Source;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
 import dev.gamboa.offload.Arguments;
@@ -176,6 +177,50 @@ class OffloadTest extends KernelContract {
       assertThat(offload.dispatch(fill, heap, (byte) 1).variant()).isEqualTo("library");
     }
     assertThat(values).containsExactly(0x01010101, 2, 3, 4);
+  }
+
+  @Test
+  void everySpellingOfANullPointerArrivesAsNull() {
+    Source source =
+        Source.portable(
+            "kernel void bias(global int *out, global const int *by) { *out = by ? *by : 10; }");
+    HostFunction onHost =
+        arguments -> {
+          assertThat(arguments.segment(1)).isEqualTo(MemorySegment.NULL);
+          arguments.segment(0).set(JAVA_INT, 0, 10);
+        };
+    LibraryCall library =
+        (arguments, _) -> assertThat(arguments.handle(1)).isEqualTo(MemorySegment.NULL);
+    try (Variants kernel =
+            Variants.builder("base", onHost)
+                .kernel("bias", ContextSelector.any(), source)
+                .library("library", ContextSelector.any(), library)
+                .build();
+        Variants java = Variants.builder("base", onHost).build()) {
+      for (Object none : new Object[] {null, MemorySegment.NULL, to(MemorySegment.NULL)}) {
+        for (Variants function : List.of(kernel, java)) {
+          values[0] = 0;
+          offload.run(function, Grid.exactly(1), heap, none);
+          assertThat(values[0]).isEqualTo(10);
+        }
+        assertThat(offload.dispatch(kernel, heap, none).variant()).isEqualTo("library");
+      }
+    }
+  }
+
+  @Test
+  void aFallbackThatThrowsLeavesTheHostsDataAsItWas() {
+    HostFunction failsHalfWay =
+        arguments -> {
+          arguments.segment(0).fill((byte) -1);
+          throw new IllegalStateException("half-way");
+        };
+    try (Variants function = Variants.builder("base", failsHalfWay).build()) {
+      assertThatIllegalStateException()
+          .isThrownBy(() -> offload.run(function, Grid.covering(4), heap))
+          .withMessage("half-way");
+    }
+    assertThat(values).containsExactly(1, 2, 3, 4);
   }
 
   @Test

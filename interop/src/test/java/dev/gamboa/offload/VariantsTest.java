@@ -7,8 +7,11 @@ import static dev.gamboa.offload.ContextSelector.runtime;
 import static dev.gamboa.offload.ContextSelector.when;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.gamboa.ChildJvm;
 import dev.gamboa.contract.TestDriver;
+import dev.gamboa.device.BuildException;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
@@ -111,6 +114,80 @@ class VariantsTest {
         DeviceStream stream = Devices.get(0).newStream()) {
       assertThat(Offload.on(stream).run(function, Grid.covering(1)).ranOnHost()).isTrue();
     }
+  }
+
+  private static Source cuda(String body) {
+    return Source.cuda("__global__ void k(int *out, bool flag) { " + body + " }");
+  }
+
+  /** Returns what a function with these kernels writes: the base writes -1 if the flag is set. */
+  private static int written(ForeignRuntime runtime, Source... kernels) {
+    Variants.Builder builder =
+        Variants.builder(
+            "base",
+            arguments -> arguments.segment(0).set(JAVA_INT, 0, arguments.getBoolean(1) ? -1 : 0));
+    for (Source kernel : kernels) {
+      builder.kernel("k", ContextSelector.any(), kernel);
+    }
+    int[] out = {0};
+    Device device =
+        Devices.all().stream()
+            .filter(one -> one.runtimes().getFirst() == runtime)
+            .findFirst()
+            .orElseThrow();
+    try (Variants function = builder.build();
+        DeviceStream stream = device.newStream()) {
+      for (int call = 0; call < 2; call++) {
+        Offload.on(stream).run(function, Grid.exactly(1), MemorySegment.ofArray(out), true);
+      }
+    }
+    return out[0];
+  }
+
+  @Test
+  void aBooleanReachesAKernelAndTheBase() {
+    assertThat(written(ForeignRuntime.CUDA, cuda("*out = flag ? 7 : 0;"))).isEqualTo(7);
+    assertThat(written(ForeignRuntime.CUDA)).isEqualTo(-1);
+  }
+
+  @Test
+  void cudaAndHipSourceServeEachOthersCardsWhereNothingElseDoes() {
+    Source cuda = cuda("*out = 1;");
+    Source hip = Source.hip("__global__ void k(int *out, bool flag) { *out = 2; }");
+    assertThat(written(ForeignRuntime.HIP, cuda)).isEqualTo(1);
+    assertThat(written(ForeignRuntime.CUDA, hip)).isEqualTo(2);
+    assertThat(written(ForeignRuntime.HIP, hip, cuda)).isEqualTo(2);
+    assertThat(written(ForeignRuntime.CUDA, cuda, hip)).isEqualTo(1);
+    assertThat(written(ForeignRuntime.OPENCL, cuda, hip)).isEqualTo(-1);
+  }
+
+  @Test
+  void aBuildErrorIsPassedOverOnlyInTheOtherVendorsLanguage() {
+    Source broken = cuda("*out = onlyOnNvidia();");
+    assertThat(written(ForeignRuntime.HIP, broken)).isEqualTo(-1);
+    assertThat(written(ForeignRuntime.HIP, cuda("*out = 1;"), broken)).isEqualTo(1);
+    assertThatExceptionOfType(BuildException.class)
+        .isThrownBy(() -> written(ForeignRuntime.CUDA, broken));
+  }
+
+  static final class RunsCudaSource {
+    static void main() {
+      System.out.println("wrote " + written(ForeignRuntime.CUDA, cuda("*out = 1;")));
+    }
+  }
+
+  @Test
+  void withNoCompilerTheWorkFallsBackAndSaysWhy() {
+    Map<String, String> environment =
+        ChildJvm.onCudaTestDriver("GAMBOA_NVRTC_LIBRARY", "/missing/libnvrtc.so");
+    assertThat(ChildJvm.run(RunsCudaSource.class, environment).output())
+        .containsOnlyOnce("Falling back to the host")
+        .contains("/missing/libnvrtc.so")
+        .endsWith("wrote -1\n");
+    environment.put("OMP_TARGET_OFFLOAD", "mandatory");
+    assertThat(ChildJvm.run(RunsCudaSource.class, environment).output())
+        .contains("is mandatory", "/missing/libnvrtc.so")
+        .doesNotContain("wrote");
   }
 
   @Test

@@ -61,6 +61,13 @@ public final class Core {
     return own != null && (language == own || language == Source.Language.PORTABLE);
   }
 
+  /** CUDA's and HIP's compilers also take each other's language. */
+  public static boolean compiles(Device device, Source.Language language) {
+    Source.Language own = Languages.ownOf(device);
+    return isAtHome(language, device)
+        || (own != null && own != Source.Language.OPENCL && language != Source.Language.OPENCL);
+  }
+
   /** Warns, once, that work meant for a device goes to the host, or refuses if it must not. */
   public static void fallBackToHost(String reason) {
     DeviceRegistry.get().fallBackToHost(reason);
