@@ -11,6 +11,7 @@ import dev.gamboa.internal.backend.amd.KernelMetadata;
 import dev.gamboa.internal.backend.amd.TargetId;
 import dev.gamboa.internal.backend.hip.HiprtcCompiler;
 import dev.gamboa.internal.kernel.source.PortableSource;
+import dev.gamboa.internal.kernel.source.Preludes;
 import dev.gamboa.internal.kernel.source.Tokens;
 import dev.gamboa.internal.spi.Compilation;
 import java.io.IOException;
@@ -35,7 +36,11 @@ class RealCompilerTest {
       for (int i = 2; i < arguments.length; i++) {
         Source source =
             Source.portable(Files.readString(Path.of(arguments[i]))).withOptions(OPTIONS);
-        Source prepared = PortableSource.prepare(source, Tokens.of(source.text()));
+        Source prepared =
+            Preludes.around(
+                PortableSource.prepare(source, Tokens.of(source.text())),
+                Source.Language.HIP,
+                null);
         byte[] code =
             new HiprtcCompiler()
                 .compile(

@@ -57,6 +57,7 @@ class CacheFuzzTest {
     slot.write(
         new CachedProgram(
             Data.randomBytes(200),
+            "a description",
             Map.of("add", List.of(Parameter.ofSize(4))),
             Map.of("add<int>", "add"),
             "a warning"));

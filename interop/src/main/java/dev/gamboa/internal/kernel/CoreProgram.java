@@ -34,7 +34,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.Validate;
@@ -48,8 +47,11 @@ public final class CoreProgram extends StreamResource implements Program {
   private final String log;
   private final Map<String, String> instances;
 
-  /** Gives a kernel's parameters from its name and what the runtime tells of them. */
-  private final BiFunction<CppName, List<Parameter>, List<Parameter>> signatures;
+  /** The kernels' parameters as the source declares them. */
+  private final Map<String, List<Parameter>> declared;
+
+  /** What the runtime told of them at the build, where it tells less of a binary. */
+  private final Map<String, List<Parameter>> remembered;
 
   /** By symbol, and by each name that has been asked for. */
   private final Map<String, CoreKernel> kernels = new ConcurrentHashMap<>();
@@ -64,38 +66,57 @@ public final class CoreProgram extends StreamResource implements Program {
   private CoreProgram(
       ContextPools pools,
       Built<BackendProgram> built,
-      BiFunction<CppName, List<Parameter>, List<Parameter>> signatures) {
+      Map<String, List<Parameter>> declared,
+      Map<String, List<Parameter>> remembered) {
     super(null);
     this.context = pools.context;
     this.pools = pools;
     this.code = built.code();
     this.log = built.log();
     this.instances = built.instances();
-    this.signatures = signatures;
+    this.declared = declared;
+    this.remembered = remembered;
   }
 
   private static CoreProgram open(
       ContextPools pools,
       Supplier<Built<BackendProgram>> code,
-      BiFunction<CppName, List<Parameter>, List<Parameter>> signatures) {
+      Map<String, List<Parameter>> declared,
+      Map<String, List<Parameter>> remembered) {
     ContextState context = pools.context;
     try {
       return context.create(
-          () -> new CoreProgram(pools, context.call(() -> CompilerThreads.call(code)), signatures));
+          () ->
+              new CoreProgram(
+                  pools, context.call(() -> CompilerThreads.call(code)), declared, remembered));
     } finally {
       CompilerThreads.warnIfDue();
     }
   }
 
+  /** The cache stands in for the compiler alone: all that follows is the same for both. */
   public static CoreProgram compile(ContextPools pools, Source source) {
     Languages.checkCompiles(pools.context, source.language());
     Span span = Span.compile();
-    PreparedSource prepared = PreparedSource.of(source);
+    PreparedSource prepared = PreparedSource.of(source, pools.context);
+    Map<String, List<Parameter>> declared = prepared.declarations();
     CacheSlot slot = prepared.slot(pools.context);
-    CoreProgram program = slot == null ? null : fromCache(pools, slot);
+    CachedProgram entry = slot == null ? null : slot.read();
+    CoreProgram program = null;
+    try {
+      if (entry != null) {
+        program =
+            open(pools, () -> entry.loadWith(pools.context.backend), declared, entry.kernels());
+      }
+    } catch (BuildException e) {
+      // The driver has changed in a way that its version does not show, so build afresh.
+    }
     boolean cached = program != null;
     if (program == null) {
-      program = build(pools, prepared, slot);
+      program = open(pools, () -> prepared.compileWith(pools.context.backend), declared, Map.of());
+      if (slot != null) {
+        program.storeIn(slot);
+      }
     }
     if (span != null) {
       span.end(pools.context.device, cached ? 1 : 0, source.language().name());
@@ -103,43 +124,9 @@ public final class CoreProgram extends StreamResource implements Program {
     return program;
   }
 
-  private static CoreProgram build(
-      ContextPools pools, PreparedSource source, @Nullable CacheSlot slot) {
-    Map<String, List<Parameter>> declared = source.declarations();
-    CoreProgram program =
-        open(
-            pools,
-            () -> source.compileWith(pools.context.backend),
-            (name, told) -> Declarations.refine(told, declared.get(name.unqualified())));
-    if (slot != null) {
-      program.storeIn(slot, source);
-    }
-    return program;
-  }
-
-  private static @Nullable CoreProgram fromCache(ContextPools pools, CacheSlot slot) {
-    CachedProgram entry = slot.read();
+  private void storeIn(CacheSlot slot) {
     try {
-      return entry == null
-          ? null
-          : open(
-              pools,
-              () ->
-                  new Built<>(
-                      pools.context.backend.load(entry.binary()), entry.log(), entry.instances()),
-              (name, told) -> entry.kernels().getOrDefault(name.symbol(), told));
-    } catch (BuildException e) {
-      // The driver has changed in a way that its version does not show, so build afresh.
-      return null;
-    }
-  }
-
-  /** Stores the parameters too, since a binary tells less of them than its source did. */
-  private void storeIn(CacheSlot slot, PreparedSource source) {
-    try {
-      if (source.isCurrent()) {
-        slot.write(whileOpen(this::cacheEntry));
-      }
+      slot.write(compiling(this::cacheEntry));
     } catch (DeviceException | IllegalArgumentException e) {
       // The program itself may be sound; whatever is wrong shows at the call that needs it.
     }
@@ -148,12 +135,11 @@ public final class CoreProgram extends StreamResource implements Program {
   private CachedProgram cacheEntry() {
     Map<String, List<Parameter>> parameters = new HashMap<>();
     for (String symbol : allKernels()) {
-      // Loading a function may take as long as its build did, and most are never launched.
-      List<Parameter> told = code.parametersOf(symbol);
-      parameters.put(
-          symbol, told == null ? List.of(find(symbol).parameters) : parametersOf(symbol, told));
+      if (code.parametersOf(symbol) == null) {
+        parameters.put(symbol, told(symbol, find(symbol).function));
+      }
     }
-    return new CachedProgram(code.binary(), parameters, instances, log);
+    return new CachedProgram(code.binary(), code.description(), parameters, instances, log);
   }
 
   public static CoreProgram load(ContextPools pools, MemorySegment binary) {
@@ -168,7 +154,7 @@ public final class CoreProgram extends StreamResource implements Program {
     byte[] bytes = new byte[(int) binary.byteSize()];
     Segments.copy(binary, 0, MemorySegment.ofArray(bytes), 0, bytes.length);
     return open(
-        pools, () -> new Built<>(context.backend.load(bytes), "", Map.of()), (_, told) -> told);
+        pools, () -> new Built<>(context.backend.load(bytes), "", Map.of()), Map.of(), Map.of());
   }
 
   @Override
@@ -181,7 +167,7 @@ public final class CoreProgram extends StreamResource implements Program {
     BackendStream queue = timeline.queue;
     if (!code.isLoadedFor(queue)) {
       var _ =
-          whileOpen(
+          compiling(
               () -> {
                 code.loadFor(queue);
                 return code;
@@ -198,7 +184,7 @@ public final class CoreProgram extends StreamResource implements Program {
   public Kernel kernel(String name) {
     checkOpen();
     CoreKernel known = kernels.get(name);
-    return known != null ? known : whileOpen(() -> find(name));
+    return known != null ? known : compiling(() -> find(name));
   }
 
   private CoreKernel find(String name) {
@@ -209,7 +195,7 @@ public final class CoreProgram extends StreamResource implements Program {
       if (found == null) {
         throw kernelSymbols().missing(name);
       }
-      List<Parameter> told = code.measure(found.facts().parameters());
+      List<Parameter> told = told(symbol, found);
       KernelFacts facts = RequiredGroups.applied(symbol, found.facts(), code);
       kernel =
           new CoreKernel(
@@ -220,10 +206,16 @@ public final class CoreProgram extends StreamResource implements Program {
     return kernel;
   }
 
+  private List<Parameter> told(String symbol, BackendKernel kernel) {
+    List<Parameter> known = remembered.get(symbol);
+    return known != null ? known : code.measure(kernel.facts().parameters());
+  }
+
   private List<Parameter> parametersOf(String symbol, List<Parameter> told) {
     CppName name = CppName.of(symbol);
-    List<Parameter> declared = signatures.apply(name, Declarations.refine(told, name.parameters()));
-    return LocalParameters.marked(symbol, declared, allKernels());
+    List<Parameter> typed = Declarations.refine(told, name.parameters());
+    return LocalParameters.marked(
+        symbol, Declarations.refine(typed, declared.get(name.unqualified())), allKernels());
   }
 
   private List<String> allKernels() {
@@ -296,16 +288,19 @@ public final class CoreProgram extends StreamResource implements Program {
 
   @Override
   public MemorySegment binary() {
-    return MemorySegment.ofArray(whileOpen(code::binary));
+    return MemorySegment.ofArray(compiling(code::binary));
   }
 
-  /** Any of these may compile, or load a function and so wait for the device. */
-  <T> T whileOpen(Supplier<T> action) {
+  /** For queries, which start no compiler and so need no thread or guard. */
+  synchronized <T> T whileOpen(Supplier<T> query) {
+    checkOpen();
+    return context.call(query);
+  }
+
+  /** Any of these may start a compiler, or load a function and so wait for the device. */
+  private <T> T compiling(Supplier<T> action) {
     try {
-      synchronized (this) {
-        checkOpen();
-        return context.call(() -> CompilerThreads.call(action));
-      }
+      return whileOpen(() -> CompilerThreads.call(action));
     } finally {
       CompilerThreads.warnIfDue();
     }

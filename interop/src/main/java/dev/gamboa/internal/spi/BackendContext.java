@@ -97,6 +97,11 @@ public interface BackendContext {
 
   BackendProgram load(byte[] binary);
 
+  /** Loads what {@link #compile} made, given its {@link BackendProgram#description}. */
+  default BackendProgram load(byte[] binary, String description) {
+    return load(binary);
+  }
+
   /** Names the compiler and its version for the disk cache; empty if programs are not cached. */
   default String compilerIdentity() {
     return "";

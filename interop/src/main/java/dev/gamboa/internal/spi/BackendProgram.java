@@ -36,6 +36,11 @@ public interface BackendProgram {
   /** Returns a new copy of the code, for {@link BackendContext#load}. */
   byte[] binary();
 
+  /** Returns what the compiler told of the code beside the binary, for the cache to keep. */
+  default String description() {
+    return "";
+  }
+
   /** Returns whether a stream can run the kernels without {@link #loadFor}. Needs no lock. */
   default boolean isLoadedFor(BackendStream stream) {
     return true;

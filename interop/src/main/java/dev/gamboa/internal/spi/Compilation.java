@@ -8,10 +8,9 @@ import java.util.Map;
 /**
  * What a compiler is given.
  *
- * @param text portable text has been checked and rewritten, and lacks only its prelude
- * @param headers by the names under which they are included; OpenCL and portable text has them
- *     inline
- * @param folders those that the options have the compiler search
+ * @param text portable text has been checked and rewritten, and has its prelude
+ * @param headers by the names under which they are included
+ * @param folders those of the user's in which the compiler itself looks for headers
  * @param instances of templates, whose symbols are wanted
  * @param includes whether anything is included, so that the compiler's own headers may be needed
  */
@@ -29,9 +28,12 @@ public record Compilation(
   /** Begins the name of any text of the library's own, which logs do not show. */
   public static final String HIDDEN = "gamboa-";
 
-  /** Describes a text that stands alone. */
+  /** Begins the name of the copy of a user's header. */
+  public static final String COPY = "gamboa.";
+
+  /** Describes a text that has none of the user's headers left to include. */
   public Compilation(Source.Language language, String text, List<String> options) {
-    this(language, text, options, Map.of(), List.of(), List.of(), false);
+    this(language, text, options, Map.of(), List.of(), List.of(), text.contains("include"));
   }
 
   public boolean isPortable() {

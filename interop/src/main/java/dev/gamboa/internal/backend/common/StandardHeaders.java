@@ -27,7 +27,8 @@ import org.apache.commons.lang3.StringUtils;
  */
 public final class StandardHeaders {
   /** What nvcc and hipcc have included before a file's first line. */
-  static final List<String> IMPLIED = List.of("cmath", "cstdlib", "climits", "cstdint");
+  static final String IMPLIED =
+      "#include <cmath>\n#include <cstdlib>\n#include <climits>\n#include <cstdint>\n#line 1\n";
 
   private static final String TEXT = resource();
   private static final Pattern SECTION =

@@ -35,6 +35,11 @@ final class CudaContext extends DriverContext {
   }
 
   @Override
+  public BackendProgram load(byte[] binary, String ptx) {
+    return CudaProgram.load(device, driver, CudaImage.describedBy(ptx, binary));
+  }
+
+  @Override
   public BackendProgram load(byte[] binary) {
     return CudaProgram.load(device, driver, CudaImage.of(binary));
   }

@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
  *
  * @param kernels empty for a fatbin
  * @param variables empty for a fatbin
- * @param typed whether they come from PTX, which tells more than the driver does
+ * @param ptx what they were read from, which tells more than a cubin or the driver; or empty
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and copied before it is given out.
 record CudaImage(
-    byte[] bytes, Map<String, List<Parameter>> kernels, List<String> variables, boolean typed) {
+    byte[] bytes, Map<String, List<Parameter>> kernels, List<String> variables, String ptx) {
   private static final int FATBIN_MAGIC = 0xBA55ED50;
   private static final int FATBIN_HEADER_BYTES = 16;
   private static final int EM_CUDA = 190;
@@ -35,12 +35,12 @@ record CudaImage(
       if (elf.machine() != EM_CUDA) {
         throw refusal("The ELF binary is for machine " + elf.machine() + ", not for CUDA");
       }
-      return new CudaImage(bytes, CubinParameters.of(elf), variablesOf(elf), false);
+      return new CudaImage(bytes, CubinParameters.of(elf), variablesOf(elf), "");
     }
     ByteBuffer header = ElfImage.littleEndian(bytes);
     if (bytes.length >= Integer.BYTES && header.getInt(0) == FATBIN_MAGIC) {
       checkFatbin(header);
-      return new CudaImage(bytes, Map.of(), List.of(), false);
+      return new CudaImage(bytes, Map.of(), List.of(), "");
     }
     String text = new String(bytes, StandardCharsets.ISO_8859_1);
     if (!text.contains(".version")) {
@@ -50,7 +50,11 @@ record CudaImage(
   }
 
   static CudaImage describedBy(String ptx, byte[] code) {
-    return new CudaImage(code, PtxParameters.of(ptx), PtxParameters.variables(ptx), true);
+    return new CudaImage(code, PtxParameters.of(ptx), PtxParameters.variables(ptx), ptx);
+  }
+
+  boolean typed() {
+    return !ptx.isEmpty();
   }
 
   private static List<String> variablesOf(ElfImage cubin) {
@@ -63,10 +67,10 @@ record CudaImage(
 
   /** Returns whether this is PTX, or holds some, in a version after that of this CUDA release. */
   boolean isPtxAfter(String driverVersion) {
-    Matcher ptx = PTX_VERSION.matcher(new String(bytes, StandardCharsets.ISO_8859_1));
+    Matcher own = PTX_VERSION.matcher(new String(bytes, StandardCharsets.ISO_8859_1));
     Matcher driver = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})").matcher(driverVersion);
     // CUDA 11.0 brought PTX 7.0, and the minor numbers of the two have stayed close since.
-    return ptx.find() && driver.find() && numberOf(ptx) + 400 > numberOf(driver);
+    return own.find() && driver.find() && numberOf(own) + 400 > numberOf(driver);
   }
 
   private static int numberOf(Matcher version) {

@@ -269,6 +269,11 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
   }
 
   @Override
+  public String description() {
+    return image.ptx();
+  }
+
+  @Override
   public void release() {
     driver.run(() -> CudaStatus.checkRelease(Cuda.cuModuleUnload(module), "cuModuleUnload"));
   }

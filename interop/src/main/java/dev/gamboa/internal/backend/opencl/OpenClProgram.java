@@ -18,7 +18,6 @@ import dev.gamboa.internal.spi.Built;
 import dev.gamboa.internal.spi.Compilation;
 import dev.gamboa.internal.spi.DeviceFacts;
 import dev.gamboa.internal.spi.Parameter;
-import dev.gamboa.internal.spi.Preludes;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -58,37 +57,22 @@ final class OpenClProgram implements BackendProgram {
   }
 
   static Built<BackendProgram> compile(OpenClContext context, Compilation source) {
-    String whole = wholeText(context, source);
-    try {
-      OpenClProgram built = build(context, whole, source.options());
-      built.source = source;
-      String log = Undo.onFailure(built::log, built::release);
-      return new Built<>(
-          built, source.isPortable() ? Preludes.withUsersLines(log, whole) : log, Map.of());
-    } catch (BuildException e) {
-      throw source.isPortable()
-          ? buildFailure(e.call(), e.status(), Preludes.withUsersLines(e.log(), whole))
-          : e;
-    }
+    OpenClProgram built = build(context, source, "", List.of());
+    built.source = source;
+    return new Built<>(built, Undo.onFailure(built::log, built::release), Map.of());
   }
 
-  private static String wholeText(OpenClContext context, Compilation source) {
-    return source.isPortable()
-        ? "#line 1 \""
-            + Compilation.HIDDEN
-            + "builtins\"\n"
-            + Preludes.forOpenCl(source.text(), context.quirks.workaround())
-        : source.text() + "\n";
-  }
-
-  private static OpenClProgram build(OpenClContext context, String text, List<String> options) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment sources = CStrings.array(arena, List.of(text));
+  private static OpenClProgram build(
+      OpenClContext context, Compilation source, String end, List<String> more) {
+    try (Arena arena = Arena.ofConfined();
+        HeaderFolder headers = new HeaderFolder(source)) {
+      MemorySegment sources = CStrings.array(arena, List.of(headers.text() + "\n" + end));
       MemorySegment program =
           context.create(
               "clCreateProgramWithSource",
               status -> OpenCl.clCreateProgramWithSource(context.handle, 1, sources, NULL, status));
-      return new OpenClProgram(context, program).built(arena, options);
+      return new OpenClProgram(context, program)
+          .built(arena, Stream.concat(headers.options(), more.stream()).toList());
     }
   }
 
@@ -212,8 +196,7 @@ final class OpenClProgram implements BackendProgram {
     if (probe == null) {
       try {
         // Some drivers print their count of warnings, and -Werror would make them fail the build.
-        List<String> options = Stream.concat(from.options().stream(), Stream.of("-w")).toList();
-        probe = build(context, wholeText(context, from) + TypeProbe.kernelsFor(names), options);
+        probe = build(context, from, TypeProbe.kernelsFor(names), List.of("-w"));
       } catch (BuildException e) {
         // The compiler is not Clang, so the declarations are all there is to go by.
         return Map.of();

@@ -2,6 +2,9 @@ package dev.gamboa.internal.kernel.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.gamboa.internal.spi.BackendContext;
+import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.Built;
 import dev.gamboa.internal.spi.Parameter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -13,13 +16,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A program's binary, its kernels' parameters, its instances' symbols and its build's log. */
+/**
+ * What a build gave.
+ *
+ * @param description that of {@link BackendProgram#description}
+ * @param kernels the parameters that the runtime would not tell of the binary
+ */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or shared.
 public record CachedProgram(
     byte[] binary,
+    String description,
     Map<String, List<Parameter>> kernels,
     Map<String, String> instances,
     String log) {
+  public Built<BackendProgram> loadWith(BackendContext backend) {
+    return new Built<>(backend.load(binary, description), log, instances);
+  }
+
   byte[] encode() throws IOException {
     var bytes = new ByteArrayOutputStream();
     try (var out = new DataOutputStream(bytes)) {
@@ -39,6 +52,7 @@ public record CachedProgram(
         write(out, instance.getValue());
       }
       write(out, log);
+      write(out, description);
       out.write(binary);
     }
     return bytes.toByteArray();
@@ -61,7 +75,8 @@ public record CachedProgram(
         instances.put(read(in), read(in));
       }
       String log = read(in);
-      return new CachedProgram(in.readAllBytes(), kernels, instances, log);
+      String description = read(in);
+      return new CachedProgram(in.readAllBytes(), description, kernels, instances, log);
     }
   }
 

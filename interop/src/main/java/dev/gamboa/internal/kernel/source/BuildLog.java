@@ -25,7 +25,7 @@ public final class BuildLog {
       Pattern.compile(
           "(?:\\./)?(?:"
               + Compilation.HIDDEN
-              + "(?:builtins|header)|gamboa\\.at/|hiprtc_runtime\\.h|__nv_nvrtc_builtin_header\\.h|<built-in>|<scratch space>).*");
+              + "(?:builtins|header)|hiprtc_runtime\\.h|__nv_nvrtc_builtin_header\\.h|<built-in>|<scratch space>).*");
   private static final Pattern HIDDEN_PLACE =
       Pattern.compile(
           " \\(?(?:declared )?at line \\d+ of " + Compilation.HIDDEN + "(?:builtins|header)\\S*");

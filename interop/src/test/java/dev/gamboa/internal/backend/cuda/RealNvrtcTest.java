@@ -6,6 +6,7 @@ import dev.gamboa.ChildJvm;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.kernel.names.Symbols;
 import dev.gamboa.internal.kernel.source.BuildLog;
+import dev.gamboa.internal.kernel.source.HeaderSearch;
 import dev.gamboa.internal.kernel.source.Includes;
 import dev.gamboa.internal.spi.Built;
 import dev.gamboa.internal.support.CompilerThreads;
@@ -25,7 +26,10 @@ class RealNvrtcTest {
   /** In a JVM of its own, since this one has the recorder in NVRTC's place. */
   static final class Compiles {
     private static Built<CudaImage> compile(Source source) {
-      return CompilerThreads.call(() -> NvrtcCompiler.compile(90, Includes.of(source).apart()));
+      try (HeaderSearch search = new HeaderSearch(source)) {
+        return CompilerThreads.call(
+            () -> NvrtcCompiler.compile(90, new Includes(search).compilation()));
+      }
     }
 
     private static String including(String headers) {
