@@ -10,6 +10,7 @@ import dev.gamboa.device.Devices;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.device.Vendor;
+import dev.gamboa.internal.runtime.HandleLease;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import org.jspecify.annotations.Nullable;
@@ -19,24 +20,23 @@ import org.jspecify.annotations.Nullable;
  * {@code omp_interop_t}.
  *
  * <p>Every object but {@link #NONE} is also one typed view, such as {@link CudaDriverInterop} or
- * {@link OpenClInterop}, whose getters have the handles' real types. Handles are lent: never
- * destroy one, and do not use one after {@link #close}. Getters allocate nothing, and throw {@link
- * InteropException} with {@link ReturnCode#EMPTY} once the object is closed.
+ * {@link OpenClInterop}, whose getters have the handles' real types. A view's own factories give
+ * that view or throw; those here settle for the device's default runtime, as OpenMP does. Handles
+ * are lent: never destroy one, and do not use one after {@link #close}. Getters allocate nothing,
+ * and throw {@link InteropException} with {@link ReturnCode#EMPTY} once the object is closed.
  *
  * <p>Safe from any thread. Neither this interface nor its views are for users to implement: they
  * are unsealed only so that a new runtime breaks no {@code switch}.
  *
  * {@snippet :
- * try (Interop io = Interop.init(device, InteropType.TARGETSYNC, ForeignRuntime.CUDA_DRIVER)) {
- *   if (io instanceof CudaDriverInterop cuda) {
- *     MemorySegment cuStream = cuda.targetsync();
- *   }
+ * try (CudaDriverInterop cuda = CudaDriverInterop.init(device, InteropType.TARGETSYNC)) {
+ *   MemorySegment cuStream = cuda.targetsync();
  * }
  * }
  */
 public interface Interop extends AutoCloseable {
   /** {@code omp_interop_none}: its getters fail with {@link ReturnCode#EMPTY}. */
-  Interop NONE = new NoInterop();
+  Interop NONE = new InteropObject(null);
 
   /**
    * Code for {@link #run}.
@@ -57,7 +57,15 @@ public interface Interop extends AutoCloseable {
    * @return the object, or {@link #NONE} for the host
    */
   static Interop init(Device device, InteropType type, ForeignRuntime... preferred) {
-    return Interops.init(device, type, preferred);
+    requireNonNull(type, "type");
+    if (device.isHost()) {
+      return NONE;
+    }
+    ForeignRuntime runtime = InteropObject.choose(device.runtimes(), preferred);
+    return InteropObject.view(
+        type == InteropType.TARGET
+            ? HandleLease.ofDevice(device, runtime)
+            : HandleLease.ofNewStream(device, runtime));
   }
 
   /**
@@ -67,7 +75,11 @@ public interface Interop extends AutoCloseable {
    * @return the object, or {@link #NONE} for a stream of the host
    */
   static Interop of(DeviceStream stream, ForeignRuntime... preferred) {
-    return Interops.of(stream, preferred);
+    if (stream.device().isHost()) {
+      return NONE;
+    }
+    ForeignRuntime runtime = InteropObject.choose(HandleLease.runtimesOf(stream), preferred);
+    return InteropObject.view(HandleLease.ofStream(stream, runtime));
   }
 
   /**
@@ -83,7 +95,7 @@ public interface Interop extends AutoCloseable {
    * @throws UnavailableException if no device offers the runtime
    */
   static Interop adopt(ForeignRuntime runtime, MemorySegment stream) {
-    return Interops.adopt(null, runtime, stream);
+    return InteropObject.view(HandleLease.ofAdoptedStream(null, runtime, stream));
   }
 
   /**
@@ -95,7 +107,8 @@ public interface Interop extends AutoCloseable {
    *     default stream, or if the device does not offer the runtime
    */
   static Interop adopt(Device device, ForeignRuntime runtime, MemorySegment stream) {
-    return Interops.adopt(requireNonNull(device, "device"), runtime, stream);
+    return InteropObject.view(
+        HandleLease.ofAdoptedStream(requireNonNull(device, "device"), runtime, stream));
   }
 
   /**
@@ -180,7 +193,8 @@ public interface Interop extends AutoCloseable {
    * virtual thread keeps its carrier meanwhile, so there the body should not wait for other virtual
    * threads, which include those that complete this library's futures.
    *
-   * <p><b>Trusts the caller</b> to name every buffer used, and not to close this object meanwhile.
+   * <p><b>Trusts the caller</b> to name every buffer used. A close of the stream on another thread
+   * waits for the body.
    *
    * @param uses the buffers that the body queues work on. They outlive that work even if another
    *     thread closes them. A shared one is the device's until a wait after the call

@@ -2,89 +2,126 @@ package dev.gamboa.interop;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.UnavailableException;
 import dev.gamboa.device.Vendor;
-import dev.gamboa.internal.runtime.UserCalls;
+import dev.gamboa.internal.runtime.HandleLease;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads handles by OpenMP's rules. The typed views go through the same getters. */
-abstract class InteropObject implements Interop {
-  private final Handles handles;
-  private final PropertyTypes types;
+/** Reads a lease's handles by OpenMP's rules. The typed views go through the same getters. */
+class InteropObject implements Interop {
+  /** Null in {@link Interop#NONE}. */
+  private final @Nullable HandleLease lease;
 
-  private InteropObject(Handles handles, PropertyTypes types) {
-    this.handles = handles;
-    this.types = types;
+  InteropObject(@Nullable HandleLease lease) {
+    this.lease = lease;
   }
 
-  private Handles open() {
-    if (handles.isClosed()) {
+  static Interop view(HandleLease lease) {
+    return switch (lease.table.runtime()) {
+      case CUDA -> new OfCuda(lease);
+      case CUDA_DRIVER -> new OfCudaDriver(lease);
+      case HIP -> new OfHip(lease);
+      case HSA -> new OfHsa(lease);
+      case OPENCL -> new OfOpenCl(lease);
+      case SYCL, LEVEL_ZERO -> throw new AssertionError("No backend offers it");
+    };
+  }
+
+  static ForeignRuntime choose(List<ForeignRuntime> offered, ForeignRuntime[] preferred) {
+    return Stream.of(preferred).filter(offered::contains).findFirst().orElse(offered.getFirst());
+  }
+
+  /** For the typed views, which cannot settle for another runtime. */
+  static Device offering(ForeignRuntime runtime, Device device) {
+    checkOffered(runtime, device.runtimes(), device);
+    return device;
+  }
+
+  static DeviceStream offering(ForeignRuntime runtime, DeviceStream stream) {
+    checkOffered(runtime, HandleLease.runtimesOf(stream), stream);
+    return stream;
+  }
+
+  private static void checkOffered(
+      ForeignRuntime runtime, List<ForeignRuntime> offered, Object by) {
+    if (!offered.contains(runtime)) {
+      throw new UnavailableException(
+          runtime, "The handles of %s are of %s, not %s".formatted(by, offered, runtime));
+    }
+  }
+
+  private HandleLease lease() {
+    if (lease == null) {
+      throw new InteropException(ReturnCode.EMPTY, "Interop.NONE has no properties");
+    }
+    return lease;
+  }
+
+  private HandleLease open() {
+    if (lease().isClosed()) {
       throw new InteropException(ReturnCode.EMPTY, "The interop object or its stream is closed");
     }
-    return handles;
+    return lease();
   }
 
-  private void require(Property property, ReturnCode kind) {
-    open();
-    PropertyTypes.Type type = types.of(property);
-    if (property == Property.TARGETSYNC && !handles.hasStream()) {
+  private HandleLease require(Property property, ReturnCode kind) {
+    HandleLease open = open();
+    PropertyTypes.Type type = PropertyTypes.of(open.table.runtime(), property);
+    if (property == Property.TARGETSYNC && open.stream() == null) {
       throw new InteropException(
           ReturnCode.NO_VALUE, "There is no stream; ask for InteropType.TARGETSYNC to get one");
     }
     if (type.code() != kind) {
-      throw mismatch(property, type);
+      throw type.mismatch(open.table.runtime(), property);
     }
+    return open;
   }
 
-  private InteropException mismatch(Property property, PropertyTypes.Type type) {
-    String name = property.ompName();
-    String problem =
-        switch (type.code()) {
-          case TYPE_INT -> name + " is " + type.description() + "; use getInt";
-          case TYPE_PTR -> name + " is " + type.description() + "; use getPtr";
-          case TYPE_STR -> name + " is " + type.description() + "; use getStr";
-          default -> handles.runtime().ompName() + " has no " + name;
-        };
-    return new InteropException(type.code(), problem);
+  private HandleLease withStream() {
+    return require(Property.TARGETSYNC, ReturnCode.TYPE_PTR);
   }
 
   @Override
   public final ForeignRuntime foreignRuntime() {
-    return open().runtime();
+    return open().table.runtime();
   }
 
   @Override
   public final Vendor vendor() {
-    return open().device().vendor();
+    return open().table.device().vendor();
   }
 
   @Override
   public final int deviceNum() {
-    return open().device().number();
+    return open().table.device().number();
   }
 
   @Override
   public final long getInt(Property property) {
-    require(property, ReturnCode.TYPE_INT);
+    HandleLease.Table table = require(property, ReturnCode.TYPE_INT).table;
     return switch (property) {
-      case FR_ID -> foreignRuntime().id();
-      case VENDOR -> vendor().id();
-      case DEVICE_NUM -> deviceNum();
-      default -> handles.deviceHandle().address();
+      case FR_ID -> table.runtime().id();
+      case VENDOR -> table.device().vendor().id();
+      case DEVICE_NUM -> table.device().number();
+      default -> table.deviceHandle().address();
     };
   }
 
   @Override
   public final MemorySegment getPtr(Property property) {
-    require(property, ReturnCode.TYPE_PTR);
+    HandleLease open = require(property, ReturnCode.TYPE_PTR);
     return switch (property) {
-      case PLATFORM -> handles.platformHandle();
-      case DEVICE -> handles.deviceHandle();
-      case DEVICE_CONTEXT -> handles.contextHandle();
-      default -> handles.streamHandle();
+      case PLATFORM -> open.table.platformHandle();
+      case DEVICE -> open.table.deviceHandle();
+      case DEVICE_CONTEXT -> open.table.contextHandle();
+      default -> open.streamHandle();
     };
   }
 
@@ -96,24 +133,18 @@ abstract class InteropObject implements Interop {
 
   @Override
   public final String typeDescription(Property property) {
-    open();
-    return types.of(property).description();
+    return PropertyTypes.of(foreignRuntime(), property).description();
   }
 
   @Override
   public final DeviceStream stream() {
-    require(Property.TARGETSYNC, ReturnCode.TYPE_PTR);
-    return handles.stream();
+    return requireNonNull(withStream().stream());
   }
 
   @Override
   public final <T extends @Nullable Object, X extends Throwable> T call(
       ScopedValue.CallableOp<? extends T, X> body, DeviceBuffer... uses) throws X {
-    requireNonNull(body, "body");
-    if (uses.length > 0) {
-      require(Property.TARGETSYNC, ReturnCode.TYPE_PTR);
-    }
-    return open().calls().call(body, uses);
+    return (uses.length > 0 ? withStream() : open()).call(requireNonNull(body, "body"), uses);
   }
 
   @Override
@@ -131,49 +162,60 @@ abstract class InteropObject implements Interop {
   @Override
   public final <X extends Throwable> void run(Body<X> body) throws X {
     requireNonNull(body, "body");
-    UserCalls calls = open().calls();
-    if (!calls.canBePlain()) {
+    HandleLease open = open();
+    if (!open.canBePlain()) {
       run(body, new DeviceBuffer[0]);
       return;
     }
-    int token = calls.enter();
+    int token = open.enter();
     try {
       body.run();
     } finally {
-      calls.leave(token);
+      open.leave(token);
     }
   }
 
   @Override
   public final void check(int status, String call) {
+    HandleLease any = lease();
     if (status != 0) {
-      throw handles.calls().failure(status, requireNonNull(call, "call"));
+      requireNonNull(call, "call");
+      throw any.failure(status, call);
     }
   }
 
   @Override
   public final void waitFor(MemorySegment foreignEvent) {
-    require(Property.TARGETSYNC, ReturnCode.TYPE_PTR);
-    handles.calls().waitFor(foreignEvent);
+    withStream().waitFor(foreignEvent);
   }
 
   @Override
   public final void use() {
-    handles.use();
+    if (lease != null) {
+      lease.use();
+    }
   }
 
   @Override
   public final void close() {
-    handles.close();
+    if (lease != null) {
+      lease.close();
+    }
   }
 
   @Override
   public final String toString() {
-    return "Interop["
-        + handles.runtime().ompName()
-        + ", "
-        + handles.device()
-        + (handles.isClosed() ? ", closed]" : "]");
+    return lease == null
+        ? "Interop.NONE"
+        : "Interop[%s, %s%s]"
+            .formatted(
+                lease.table.runtime().ompName(),
+                lease.table.device(),
+                lease.isClosed() ? ", closed" : "");
+  }
+
+  public final MemorySegment platform() {
+    return getPtr(Property.PLATFORM);
   }
 
   public final MemorySegment deviceContext() {
@@ -186,8 +228,8 @@ abstract class InteropObject implements Interop {
 
   /** The runtimes that number their devices. */
   abstract static class Numbered extends InteropObject {
-    Numbered(Handles handles, PropertyTypes types) {
-      super(handles, types);
+    Numbered(HandleLease lease) {
+      super(lease);
     }
 
     public final int device() {
@@ -195,48 +237,44 @@ abstract class InteropObject implements Interop {
     }
   }
 
-  static final class OfCuda extends Numbered implements CudaInterop {
-    OfCuda(Handles handles) {
-      super(handles, PropertyTypes.CUDA);
-    }
-  }
-
-  static final class OfCudaDriver extends Numbered implements CudaDriverInterop {
-    OfCudaDriver(Handles handles) {
-      super(handles, PropertyTypes.CUDA_DRIVER);
-    }
-  }
-
-  static final class OfHip extends Numbered implements HipInterop {
-    OfHip(Handles handles) {
-      super(handles, PropertyTypes.HIP);
-    }
-  }
-
-  static final class OfHsa extends InteropObject implements HsaInterop {
-    OfHsa(Handles handles) {
-      super(handles, PropertyTypes.HSA);
+  /** The runtimes whose devices are pointers. */
+  abstract static class Pointed extends InteropObject {
+    Pointed(HandleLease lease) {
+      super(lease);
     }
 
-    @Override
-    public MemorySegment device() {
+    public final MemorySegment device() {
       return getPtr(Property.DEVICE);
     }
   }
 
-  static final class OfOpenCl extends InteropObject implements OpenClInterop {
-    OfOpenCl(Handles handles) {
-      super(handles, PropertyTypes.OPENCL);
+  private static final class OfCuda extends Numbered implements CudaInterop {
+    OfCuda(HandleLease lease) {
+      super(lease);
     }
+  }
 
-    @Override
-    public MemorySegment platform() {
-      return getPtr(Property.PLATFORM);
+  private static final class OfCudaDriver extends Numbered implements CudaDriverInterop {
+    OfCudaDriver(HandleLease lease) {
+      super(lease);
     }
+  }
 
-    @Override
-    public MemorySegment device() {
-      return getPtr(Property.DEVICE);
+  private static final class OfHip extends Numbered implements HipInterop {
+    OfHip(HandleLease lease) {
+      super(lease);
+    }
+  }
+
+  private static final class OfHsa extends Pointed implements HsaInterop {
+    OfHsa(HandleLease lease) {
+      super(lease);
+    }
+  }
+
+  private static final class OfOpenCl extends Pointed implements OpenClInterop {
+    OfOpenCl(HandleLease lease) {
+      super(lease);
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.gamboa.device.Device;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.runtime.HandleLease;
 import dev.gamboa.interop.OpenMpObject.Answer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
@@ -28,15 +29,15 @@ final class OpenMpBorrowing {
     ForeignRuntime runtime = runtimeOf(object);
     Answer stream = object.pointer(Property.TARGETSYNC);
     if (!stream.exists()) {
-      return Interops.view(withoutStream(object, runtime));
+      return InteropObject.view(HandleLease.ofCopied(handlesOf(object, runtime)));
     }
     // An HSA queue does not tell its device, nor a default stream, nor a hip stream its maker.
     boolean tellsDevice =
         runtime != ForeignRuntime.HSA && runtime != ForeignRuntime.HIP && stream.value() != 0;
-    return Interops.adopt(
-        tellsDevice ? null : deviceOf(object, runtime),
-        runtime,
-        MemorySegment.ofAddress(stream.value()));
+    MemorySegment theirs = MemorySegment.ofAddress(stream.value());
+    return tellsDevice
+        ? Interop.adopt(runtime, theirs)
+        : Interop.adopt(deviceOf(object, runtime), runtime, theirs);
   }
 
   private static ForeignRuntime runtimeOf(OpenMpObject object) {
@@ -47,17 +48,19 @@ final class OpenMpBorrowing {
         .orElseThrow(() -> new IllegalArgumentException("The object has the unknown fr_id " + id));
   }
 
-  private static Handles withoutStream(OpenMpObject object, ForeignRuntime runtime) {
+  private static HandleLease.Table handlesOf(OpenMpObject object, ForeignRuntime runtime) {
     Device device = deviceOf(object, runtime);
     boolean hasContext = runtime != ForeignRuntime.CUDA && runtime != ForeignRuntime.HSA;
     Answer deviceHandle =
         numbersDevices(runtime) ? object.integer(Property.DEVICE) : object.pointer(Property.DEVICE);
-    return new CopiedHandles(
+    return new HandleLease.Table(
         runtime,
         device,
-        runtime == ForeignRuntime.OPENCL ? object.pointer(Property.PLATFORM).required() : 0,
-        deviceHandle.required(),
-        hasContext ? object.pointer(Property.DEVICE_CONTEXT).required() : 0);
+        MemorySegment.ofAddress(
+            runtime == ForeignRuntime.OPENCL ? object.pointer(Property.PLATFORM).required() : 0),
+        MemorySegment.ofAddress(deviceHandle.required()),
+        MemorySegment.ofAddress(
+            hasContext ? object.pointer(Property.DEVICE_CONTEXT).required() : 0));
   }
 
   private static boolean numbersDevices(ForeignRuntime runtime) {

@@ -1,42 +1,56 @@
 package dev.gamboa.internal.order;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** The user's calls that have one stream's handle, and that its close has to wait for. */
 public final class OpenCalls {
-  private static final ScopedValue<OpenCalls[]> ENTERED = ScopedValue.newInstance();
+  /** A thread is here once for each call that it is in. */
+  private final List<Thread> callers = new ArrayList<>();
 
-  private final Holds holds = new Holds();
   private final CompletableFuture<Boolean> over = new CompletableFuture<>();
-  private volatile boolean ending;
+  private boolean ending;
 
   OpenCalls() {}
 
   public <T extends @Nullable Object, X extends Throwable> T during(
       ScopedValue.CallableOp<? extends T, X> body) throws X {
-    holds.add();
+    enter();
     try {
-      Validate.validState(!ending || isEntered(), "The stream is closed");
-      return ScopedValue.where(ENTERED, ArrayUtils.add(ENTERED.orElse(new OpenCalls[0]), this))
-          .call(body);
+      return body.call();
     } finally {
-      holds.remove();
+      leave();
     }
   }
 
-  private boolean isEntered() {
-    return ENTERED.isBound() && ArrayUtils.contains(ENTERED.get(), this);
+  public synchronized void enter() {
+    if (ending && !callers.contains(Thread.currentThread())) {
+      throw new IllegalStateException("The stream is closed");
+    }
+    callers.add(Thread.currentThread());
+  }
+
+  public synchronized void leave() {
+    callers.remove(Thread.currentThread());
+    if (ending && callers.isEmpty()) {
+      over.complete(true);
+    }
   }
 
   /** Refuses new calls, and waits for those in progress. */
   void end() {
-    Validate.validState(
-        !isEntered(), "Cannot close a stream inside a call on it; close it afterwards");
-    ending = true;
-    holds.atEnd(() -> over.complete(true));
+    synchronized (this) {
+      Validate.validState(
+          !callers.contains(Thread.currentThread()),
+          "Cannot close a stream inside a call on it; close it afterwards");
+      ending = true;
+      if (callers.isEmpty()) {
+        return;
+      }
+    }
     var _ = over.join();
   }
 }

@@ -3,11 +3,17 @@ package dev.gamboa.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.buffer.NativeCalls;
 import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Loss;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.support.Debug;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -15,54 +21,87 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The native handles that one interop object lends out, and the stream that it may own. */
+/** The native handles that one interop object lends out, and the user's calls with them. */
 public final class HandleLease {
-  private final ContextState context;
-  private final ForeignRuntime runtime;
-  private final MemorySegment deviceHandle;
+  /** What does not change while a lease lasts. A handle that the runtime lacks is never read. */
+  public record Table(
+      ForeignRuntime runtime,
+      Device device,
+      MemorySegment platformHandle,
+      MemorySegment deviceHandle,
+      MemorySegment contextHandle) {}
+
+  /** What a lease gives up when it closes. */
+  private enum Holding {
+    NOTHING,
+    CONTEXT,
+    STREAM
+  }
+
+  public final Table table;
+
+  private final CallerScope scope;
+  private final Loss loss;
   private final @Nullable CoreStream stream;
-  private final boolean closesStream;
-  private final UserCalls calls;
+  private final Holding holding;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private HandleLease(
-      ContextState context,
-      ForeignRuntime runtime,
-      @Nullable CoreStream stream,
-      boolean closesStream) {
-    this.context = context;
-    this.runtime = runtime;
-    this.deviceHandle = context.backend.deviceHandle(runtime);
+      Table table, CallerScope scope, Loss loss, @Nullable CoreStream stream, Holding holding) {
+    this.table = table;
+    this.scope = scope;
+    this.loss = loss;
     this.stream = stream;
-    this.closesStream = closesStream;
-    this.calls =
-        new UserCalls(
-            context.backend.callerScope(runtime),
-            context.loss,
-            stream == null ? null : stream.timeline());
+    this.holding = holding;
+  }
+
+  private static HandleLease in(
+      ContextState context, ForeignRuntime runtime, @Nullable CoreStream stream, Holding holding) {
+    var table =
+        new Table(
+            runtime,
+            context.device,
+            context.backend.platformHandle(),
+            context.backend.deviceHandle(runtime),
+            context.backend.contextHandle());
+    return new HandleLease(
+        table, context.backend.callerScope(runtime), context.loss, stream, holding);
   }
 
   public static HandleLease ofDevice(Device device, ForeignRuntime runtime) {
     ContextState context = ((CoreDevice) device).context().state;
-    return context.create(() -> new HandleLease(context, runtime, null, false));
+    return context.create(() -> in(context, runtime, null, Holding.CONTEXT));
   }
 
   public static HandleLease ofNewStream(Device device, ForeignRuntime runtime) {
     Context context = ((CoreDevice) device).context();
-    return new HandleLease(
-        context.state, runtime, CoreStream.create(context, runtime, Set.of()), true);
+    return in(
+        context.state, runtime, CoreStream.create(context, runtime, Set.of()), Holding.STREAM);
   }
 
   public static HandleLease ofStream(DeviceStream stream, ForeignRuntime runtime) {
     CoreStream core = (CoreStream) stream;
     core.timeline().checkOpen();
-    return new HandleLease(core.context.state, runtime, core, false);
+    return in(core.context.state, runtime, core, Holding.NOTHING);
   }
 
   public static HandleLease ofAdoptedStream(
       @Nullable Device device, ForeignRuntime runtime, MemorySegment handle) {
-    CoreStream stream = Adoption.adopt((CoreDevice) device, runtime, handle);
-    return new HandleLease(stream.context.state, runtime, stream, true);
+    CoreStream stream =
+        Adoption.adopt((CoreDevice) device, requireNonNull(runtime, "runtime"), handle);
+    return in(stream.context.state, runtime, stream, Holding.STREAM);
+  }
+
+  /** Lends the handles of a native OpenMP object that has no stream. */
+  public static HandleLease ofCopied(Table table) {
+    CoreDevice device = (CoreDevice) table.device;
+    CallerScope scope = device.hardware().callerScopeOf(table.contextHandle);
+    return new HandleLease(
+        table,
+        scope != null ? scope : device.context().state.backend.callerScope(table.runtime),
+        new Loss(device.name()),
+        null,
+        Holding.NOTHING);
   }
 
   /** Returns the runtimes that a stream has a handle for, the default first. */
@@ -75,43 +114,61 @@ public final class HandleLease {
     return closed.get() || (stream != null && stream.timeline().isClosing());
   }
 
-  public ForeignRuntime runtime() {
-    return runtime;
+  public @Nullable DeviceStream stream() {
+    return stream;
   }
 
-  public Device device() {
-    return context.device;
-  }
-
-  public MemorySegment platformHandle() {
-    return context.backend.platformHandle();
-  }
-
-  public MemorySegment deviceHandle() {
-    return deviceHandle;
-  }
-
-  public MemorySegment contextHandle() {
-    return context.backend.contextHandle();
-  }
-
-  public boolean hasStream() {
-    return stream != null;
-  }
-
-  public DeviceStream stream() {
-    return requireNonNull(stream);
+  private Timeline timeline() {
+    return requireNonNull(stream).timeline();
   }
 
   /** Returns the stream's handle. From then on the stream may hold work that we know nothing of. */
   public MemorySegment streamHandle() {
-    Timeline timeline = requireNonNull(stream).timeline();
-    timeline.share();
-    return timeline.queue.handle();
+    timeline().share();
+    return timeline().queue.handle();
   }
 
-  public UserCalls calls() {
-    return calls;
+  /** Needs a stream if there are buffers. */
+  public <T extends @Nullable Object, X extends Throwable> T call(
+      ScopedValue.CallableOp<? extends T, X> body, DeviceBuffer[] uses) throws X {
+    return stream == null
+        ? NativeCalls.inScope(loss, scope, body)
+        : NativeCalls.onStream(timeline(), NativeCalls.owners(stream.context.state, uses), body);
+  }
+
+  /**
+   * Returns whether {@link #enter} and {@link #leave} are all that a call with no buffers needs.
+   */
+  public boolean canBePlain() {
+    return !Debug.ON && !NativeCalls.needsPinning(scope);
+  }
+
+  public int enter() {
+    if (stream == null) {
+      return loss.enter(scope);
+    }
+    timeline().calls.enter();
+    try {
+      return loss.enter(scope);
+    } catch (RuntimeException | Error e) {
+      timeline().calls.leave();
+      throw e;
+    }
+  }
+
+  public void leave(int token) {
+    scope.leave(token);
+    if (stream != null) {
+      timeline().calls.leave();
+    }
+  }
+
+  public DeviceException failure(int status, String call) {
+    return scope.failure(status, call);
+  }
+
+  public void waitFor(MemorySegment event) {
+    Waits.followForeign(timeline(), event);
   }
 
   public void use() {
@@ -120,25 +177,23 @@ public final class HandleLease {
     }
   }
 
-  @Override
-  public String toString() {
-    return "interop object on " + context.device;
-  }
-
   public void close() {
-    if (stream == null) {
-      if (!closed.getAndSet(true)) {
+    if (holding == Holding.STREAM) {
+      requireNonNull(stream).close();
+      return;
+    }
+    try {
+      use();
+    } finally {
+      if (!closed.getAndSet(true) && holding == Holding.CONTEXT) {
         Debug.closed(this);
-        context.release();
-      }
-    } else if (closesStream) {
-      stream.close();
-    } else {
-      try {
-        use();
-      } finally {
-        closed.set(true);
+        ((CoreDevice) table.device).context().state.release();
       }
     }
+  }
+
+  @Override
+  public String toString() {
+    return "interop object on " + table.device;
   }
 }

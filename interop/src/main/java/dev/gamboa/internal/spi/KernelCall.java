@@ -27,7 +27,6 @@ public final class KernelCall {
   private int clusterZ;
   private boolean cooperative;
   private boolean ordinary;
-  private long tableAddress;
   private int dimensions;
   private int sharedMemoryBytes;
   private MemorySegment table = MemorySegment.NULL;
@@ -78,10 +77,6 @@ public final class KernelCall {
   }
 
   /** Returns the {@code void **} that points at each parameter's bytes, while this is reachable. */
-  public long tableAddress() {
-    return tableAddress;
-  }
-
   public MemorySegment table() {
     return table;
   }
@@ -151,7 +146,6 @@ public final class KernelCall {
     if (parameters > slots.length) {
       MemorySegment values = arena.allocate((long) parameters * SLOT_BYTES, SLOT_BYTES);
       table = arena.allocate(ADDRESS, parameters);
-      tableAddress = table.address();
       slots = new MemorySegment[parameters];
       sizes = new int[parameters];
       bits = new long[parameters];

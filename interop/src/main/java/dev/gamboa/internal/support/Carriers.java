@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -80,16 +81,41 @@ public final class Carriers {
   }
 
   /** Runs code on this virtual thread, without leaving the carrier. An interrupt stays pending. */
-  @SuppressWarnings("NullAway") // The result is the body's own.
   public static <T extends @Nullable Object, X extends Throwable> T pinned(
       ScopedValue.CallableOp<? extends T, X> body) throws X {
+    return Carriers.<T, X>pin(body, true);
+  }
+
+  /** Returns whether this thread may change carrier, as it does at any contended monitor. */
+  public static boolean mayMove() {
+    Thread thread = Thread.currentThread();
+    return thread.isVirtual() && !PINNED.containsKey(thread);
+  }
+
+  /** Makes calls on one system thread, with no wait for room. They take none of our locks. */
+  public static <T extends @Nullable Object> T briefly(Supplier<T> calls) {
+    return mayMove() ? Carriers.<T, RuntimeException>pin(calls::get, false) : calls.get();
+  }
+
+  public static void runBriefly(Runnable calls) {
+    var _ =
+        briefly(
+            () -> {
+              calls.run();
+              return calls;
+            });
+  }
+
+  @SuppressWarnings("NullAway") // The result is the body's own.
+  private static <T extends @Nullable Object, X extends Throwable> T pin(
+      ScopedValue.CallableOp<? extends T, X> body, boolean waitsForRoom) throws X {
     Thread thread = Thread.currentThread();
     if (PINNED.containsKey(thread)) {
       return body.call();
     }
     var _ = overflowNow(PROBE_FRAMES, 1, 2, 3, 4, 5, 6, 7);
     Task<T> task = new Task<>(body);
-    boolean hasPermit = awaitRoom();
+    boolean hasPermit = waitsForRoom && awaitRoom();
     try {
       PINNED.put(thread, task);
       THROUGH_NATIVE_CODE.invokeExact();

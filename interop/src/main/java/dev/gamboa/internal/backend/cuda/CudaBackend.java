@@ -32,7 +32,7 @@ public final class CudaBackend implements Backend {
       cuMemHostGetDevicePointer_v2 cuMemcpyAsync cuMemsetD8Async cuModuleLoadDataEx cuModuleUnload
       cuModuleGetFunction cuFuncGetAttribute cuFuncSetAttribute cuLaunchKernel cuDeviceGetUuid
       cuStreamQuery cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2
-      cuPointerGetAttributes cuDeviceCanAccessPeer cuCtxEnablePeerAccess
+      cuPointerGetAttributes cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuMemGetInfo_v2
       cuModuleGetGlobal_v2 cuOccupancyMaxActiveBlocksPerMultiprocessor cuOccupancyMaxPotentialBlockSize
       """;
 
@@ -44,7 +44,11 @@ public final class CudaBackend implements Backend {
   @Override
   public Discovery discover() {
     Libraries.require(runtime(), Cuda.library(), REQUIRED);
-    check(Cuda.cuInit(0), "cuInit");
+    int status = Cuda.cuInit(0);
+    if (status != 0) {
+      // No other call may be made yet.
+      throw CudaStatus.failure(status, "cuInit", () -> 0);
+    }
     MemorySegment cell = Scratch.ofThread();
     check(Cuda.cuDriverGetVersion(cell), "cuDriverGetVersion");
     int version = cell.get(JAVA_INT, 0);

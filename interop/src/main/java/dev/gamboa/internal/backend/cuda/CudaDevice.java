@@ -145,7 +145,7 @@ final class CudaDevice implements BackendDevice {
 
   @Override
   public @Nullable CallerScope callerScopeOf(MemorySegment context) {
-    return context.address() == 0 ? null : new CudaScope(context.address());
+    return context.address() == 0 ? null : new CudaScope(context);
   }
 
   private MemorySegment retainPrimary() {

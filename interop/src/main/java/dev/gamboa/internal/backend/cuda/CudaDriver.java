@@ -27,28 +27,23 @@ import org.jspecify.annotations.Nullable;
 /** The CUDA spelling of the calls that it shares with HIP. */
 final class CudaDriver extends Driver {
   final MemorySegment context;
-  private final long contextAddress;
   private final CudaScope scope;
   private final CudaDevice device;
 
   CudaDriver(CudaDevice device, MemorySegment context) {
     this.device = device;
     this.context = context;
-    this.contextAddress = context.address();
-    this.scope = new CudaScope(contextAddress);
+    this.scope = new CudaScope(context);
   }
 
   @Override
   protected int enter(MemorySegment cell) {
-    check(LaunchCalls.push(contextAddress), "cuCtxPushCurrent");
-    return 0;
+    return scope.enter();
   }
 
   @Override
   protected void leave(int token, MemorySegment cell) {
-    if (LaunchCalls.pop(cell) != 0) {
-      scope.popIfStillCurrent(cell);
-    }
+    scope.leave(token);
   }
 
   @Override
@@ -134,7 +129,9 @@ final class CudaDriver extends Driver {
         scope.leave(token);
       }
     }
-    check(status, "cuStreamIsCapturing");
+    if (status != 0) {
+      throw scope.failure(status, "cuStreamIsCapturing");
+    }
     return cell.get(JAVA_INT, 0) != Cuda.CU_STREAM_CAPTURE_STATUS_NONE();
   }
 
@@ -345,7 +342,7 @@ final class CudaDriver extends Driver {
       BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch) {
     CudaProgram.Function function = (CudaProgram.Function) kernel;
     function.allowSharedMemory(call.sharedMemoryBytes());
-    JointLaunches.launch(MemorySegment.ofAddress(function.address), call, stream, scratch);
+    JointLaunches.launch(function.handle(), call, stream, scratch);
   }
 
   @Override
@@ -353,7 +350,20 @@ final class CudaDriver extends Driver {
       BackendKernel kernel, KernelCall call, MemorySegment stream, GrowingScratch scratch) {
     CudaProgram.Function function = (CudaProgram.Function) kernel;
     function.allowSharedMemory(call.sharedMemoryBytes());
-    check(LaunchCalls.launch(function.address, call, stream.address()), "cuLaunchKernel");
+    check(
+        Cuda.cuLaunchKernel(
+            function.handle(),
+            (int) call.groupCount(0),
+            (int) call.groupCount(1),
+            (int) call.groupCount(2),
+            call.groupExtent(0),
+            call.groupExtent(1),
+            call.groupExtent(2),
+            call.sharedMemoryBytes(),
+            stream,
+            call.table(),
+            MemorySegment.NULL),
+        "cuLaunchKernel");
   }
 
   /** NVIDIA documents a copy within host memory as synchronous, even from {@code cuMemcpyAsync}. */

@@ -11,6 +11,7 @@ import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.common.CStrings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a {@code CUresult} into an exception. */
@@ -30,13 +31,25 @@ final class CudaStatus {
     }
   }
 
+  /** Asks the current context, if there is one, whether the error stays with it. */
   static DeviceException failure(int status, String call) {
+    return failure(status, call, CudaStatus::askCurrentContext);
+  }
+
+  /**
+   * @param harmlessCall gives the same status if that stays with the context
+   */
+  static DeviceException failure(int status, String call, IntSupplier harmlessCall) {
     String name = name(status);
     ForeignRuntime cuda = ForeignRuntime.CUDA;
     if (status == Cuda.CUDA_ERROR_OUT_OF_MEMORY()) {
       return new DeviceOutOfMemoryException(cuda, call, status, name, "");
     }
-    if (isSticky(status)) {
+    String missing = whatIsMissing(status);
+    if (missing != null) {
+      return new UnavailableException(cuda, call, status, name, missing);
+    }
+    if (isFatalByContract(status) || harmlessCall.getAsInt() == status) {
       return new DeviceLostException(
           cuda,
           call,
@@ -44,13 +57,20 @@ final class CudaStatus {
           name,
           "earlier work may be the cause; the context cannot be used again");
     }
-    String missing = whatIsMissing(status);
-    return missing == null
-        ? new DeviceException(cuda, call, status, name, "")
-        : new UnavailableException(cuda, call, status, name, missing);
+    return new DeviceException(cuda, call, status, name, "");
   }
 
-  private static boolean isSticky(int status) {
+  private static int askCurrentContext() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment cell = arena.allocate(ADDRESS);
+      return Cuda.cuCtxGetCurrent(cell) == 0 && cell.get(ADDRESS, 0).address() != 0
+          ? Cuda.cuMemGetInfo_v2(cell, arena.allocate(ADDRESS))
+          : 0;
+    }
+  }
+
+  /** Those that cuda.h says end a context. They also reach calls that have none to ask. */
+  private static boolean isFatalByContract(int status) {
     return status == Cuda.CUDA_ERROR_CONTAINED()
         || status == Cuda.CUDA_ERROR_ILLEGAL_ADDRESS()
         || status == Cuda.CUDA_ERROR_LAUNCH_TIMEOUT()

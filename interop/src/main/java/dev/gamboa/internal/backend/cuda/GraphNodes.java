@@ -52,8 +52,7 @@ final class GraphNodes {
     CUDA_KERNEL_NODE_PARAMS_v2_st.blockDimY(launch, call.groupExtent(1));
     CUDA_KERNEL_NODE_PARAMS_v2_st.blockDimZ(launch, call.groupExtent(2));
     CUDA_KERNEL_NODE_PARAMS_v2_st.sharedMemBytes(launch, call.sharedMemoryBytes());
-    CUDA_KERNEL_NODE_PARAMS_v2_st.kernelParams(
-        launch, MemorySegment.ofAddress(call.tableAddress()));
+    CUDA_KERNEL_NODE_PARAMS_v2_st.kernelParams(launch, call.table());
     try {
       check(
           Cuda.cuGraphExecKernelNodeSetParams_v2(executable, node, launch),

@@ -14,6 +14,7 @@ import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.support.Carriers;
 import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The calls that CUDA and HIP both have, for one context. Each method is one driver call with its
  * status checked, and all but the first five need that context {@linkplain #enter entered}.
+ *
+ * <p>The context is a property of the system thread, so a virtual thread must not {@linkplain
+ * Carriers#mayMove be able to move} between entering and leaving. Hot paths test for that
+ * themselves in place of using {@link #call}, whose lambda would be garbage.
  *
  * <p>A {@code cell} is 8 bytes of scratch memory for an out-parameter.
  */
@@ -213,12 +218,29 @@ public abstract class Driver {
 
   /** Makes calls off the hot paths, in the context. They must not lock, log or park. */
   public final <T> T call(Function<MemorySegment, T> calls) {
+    if (Carriers.mayMove()) {
+      return Carriers.briefly(() -> call(calls));
+    }
     MemorySegment cell = Scratch.ofThread();
     long state = enterRelaxed(cell);
     try {
       return calls.apply(cell);
     } finally {
       leaveRelaxed(state, cell);
+    }
+  }
+
+  /** Does the same for calls that neither allocate nor wait, which saves two driver calls. */
+  public final <T extends @Nullable Object> T ask(Function<MemorySegment, T> calls) {
+    if (Carriers.mayMove()) {
+      return Carriers.<T>briefly(() -> ask(calls));
+    }
+    MemorySegment cell = Scratch.ofThread();
+    int token = enter(cell);
+    try {
+      return calls.apply(cell);
+    } finally {
+      leave(token, cell);
     }
   }
 

@@ -2,12 +2,16 @@ package dev.gamboa.internal.backend.cudalike;
 
 import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.spi.BackendEvent;
+import dev.gamboa.internal.support.Carriers;
 import java.lang.foreign.MemorySegment;
 
 /** A CUDA or HIP event. */
 record DriverEvent(Driver driver, MemorySegment handle) implements BackendEvent {
   @Override
   public boolean isDone() {
+    if (Carriers.mayMove()) {
+      return Carriers.briefly(this::isDone);
+    }
     MemorySegment cell = Scratch.ofThread();
     long state = driver.enterRelaxed(cell);
     try {
@@ -19,6 +23,10 @@ record DriverEvent(Driver driver, MemorySegment handle) implements BackendEvent 
 
   @Override
   public void await() {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(this::await);
+      return;
+    }
     MemorySegment cell = Scratch.ofThread();
     long state = driver.enterRelaxed(cell);
     try {

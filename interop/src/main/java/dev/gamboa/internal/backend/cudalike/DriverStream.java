@@ -12,6 +12,7 @@ import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.support.Carriers;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
@@ -76,6 +77,10 @@ final class DriverStream
       BackendMemory target,
       long targetOffset,
       long bytes) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> copy(source, sourceOffset, target, targetOffset, bytes));
+      return;
+    }
     long from = source.handle().address() + sourceOffset;
     long to = target.handle().address() + targetOffset;
     int token = driver.enter(cell);
@@ -88,16 +93,15 @@ final class DriverStream
 
   @Override
   public boolean copyRows(Rows source, Rows target, long width, long rows) {
-    int token = driver.enter(cell);
-    try {
-      return driver.copyRows(source, target, width, rows, handle);
-    } finally {
-      driver.leave(token, cell);
-    }
+    return driver.ask(_ -> driver.copyRows(source, target, width, rows, handle));
   }
 
   @Override
   public void fill(BackendMemory target, long offset, long bytes, byte value) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> fill(target, offset, bytes, value));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.checkCapturedFill(target.place(), handle, cell);
@@ -109,6 +113,10 @@ final class DriverStream
 
   @Override
   public void fillInts(BackendMemory target, long offset, long bytes, int value) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> fillInts(target, offset, bytes, value));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.checkCapturedFill(target.place(), handle, cell);
@@ -120,6 +128,10 @@ final class DriverStream
 
   @Override
   public void launchJointly(BackendKernel kernel, KernelCall call) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> launchJointly(kernel, call));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.launchJointly(kernel, call, handle, launchScratch);
@@ -130,6 +142,10 @@ final class DriverStream
 
   @Override
   public void launch(BackendKernel kernel, KernelCall call) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> launch(kernel, call));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.launch(kernel, call, handle, launchScratch);
@@ -139,6 +155,10 @@ final class DriverStream
   }
 
   void launchGraph(MemorySegment executable) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> launchGraph(executable));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.launchGraph(executable, handle);
@@ -154,6 +174,10 @@ final class DriverStream
 
   @Override
   public void record(BackendEvent event) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> record(event));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.recordEvent(((DriverEvent) event).handle(), handle);
@@ -169,6 +193,10 @@ final class DriverStream
 
   @Override
   public void waitForForeign(MemorySegment event) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> waitForForeign(event));
+      return;
+    }
     int token = driver.enter(cell);
     try {
       driver.waitForEvent(handle, event);
@@ -179,6 +207,10 @@ final class DriverStream
 
   @Override
   public void synchronize() {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(this::synchronize);
+      return;
+    }
     MemorySegment own = Scratch.ofThread();
     long state = driver.enterRelaxed(own);
     try {
@@ -190,6 +222,10 @@ final class DriverStream
 
   @Override
   public void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> write(source, target, targetOffset, bytes));
+      return;
+    }
     MemorySegment own = Scratch.ofThread();
     long state = driver.enterRelaxed(own);
     try {
@@ -202,6 +238,10 @@ final class DriverStream
 
   @Override
   public void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes) {
+    if (Carriers.mayMove()) {
+      Carriers.runBriefly(() -> read(source, sourceOffset, target, bytes));
+      return;
+    }
     MemorySegment own = Scratch.ofThread();
     long state = driver.enterRelaxed(own);
     try {
@@ -224,6 +264,9 @@ final class DriverStream
 
   @Override
   public boolean isIdle() {
+    if (Carriers.mayMove()) {
+      return Carriers.briefly(this::isIdle);
+    }
     MemorySegment own = Scratch.ofThread();
     long state = driver.enterRelaxed(own);
     try {
@@ -235,6 +278,9 @@ final class DriverStream
 
   @Override
   public boolean isCapturing() {
+    if (Carriers.mayMove()) {
+      return Carriers.briefly(this::isCapturing);
+    }
     if (handle.address() > LEGACY_STREAM) {
       return driver.isCapturing(handle, captureCell);
     }

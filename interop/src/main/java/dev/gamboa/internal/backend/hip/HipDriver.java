@@ -20,6 +20,7 @@ import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.support.Carriers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -38,6 +39,7 @@ final class HipDriver extends Driver {
   /** A thread has a current device where CUDA has a stack of contexts; the token is the old one. */
   @Override
   protected int enter(MemorySegment cell) {
+    assert !Carriers.mayMove();
     check(Hip.hipGetDevice(cell), "hipGetDevice");
     int previous = cell.get(JAVA_INT, 0);
     if (previous != device.id) {
@@ -117,12 +119,12 @@ final class HipDriver extends Driver {
 
   @Override
   protected void write(long target, MemorySegment source, long bytes, MemorySegment stream) {
-    HipTransfers.write(target, source, bytes, stream);
+    copy(MemorySegment.ofAddress(target), source, bytes, stream);
   }
 
   @Override
   protected void read(MemorySegment target, long source, long bytes, MemorySegment stream) {
-    HipTransfers.read(target, source, bytes, stream);
+    copy(target, MemorySegment.ofAddress(source), bytes, stream);
   }
 
   @Override
@@ -292,23 +294,46 @@ final class HipDriver extends Driver {
 
   @Override
   protected void copy(long target, long source, long bytes, MemorySegment stream) {
-    HipTransfers.copy(target, source, bytes, stream);
+    copy(MemorySegment.ofAddress(target), MemorySegment.ofAddress(source), bytes, stream);
+  }
+
+  /** With the default kind, HIP tells the direction and the devices from the addresses. */
+  private static void copy(
+      MemorySegment target, MemorySegment source, long bytes, MemorySegment stream) {
+    check(
+        Hip.hipMemcpyAsync(target, source, bytes, Hip.hipMemcpyDefault(), stream),
+        "hipMemcpyAsync");
   }
 
   @Override
   protected boolean copyRows(
       Rows source, Rows target, long width, long rows, MemorySegment stream) {
-    return HipTransfers.copyRows(source, target, width, rows, stream);
+    int status =
+        Hip.hipMemcpy2DAsync(
+            MemorySegment.ofAddress(target.address()),
+            target.pitch(),
+            MemorySegment.ofAddress(source.address()),
+            source.pitch(),
+            width,
+            rows,
+            Hip.hipMemcpyDefault(),
+            stream);
+    return !HipStatus.refused(status, Hip.hipErrorInvalidPitchValue(), "hipMemcpy2DAsync");
   }
 
   @Override
   protected void fill(long target, byte value, long bytes, MemorySegment stream) {
-    HipTransfers.fill(target, value, bytes, stream);
+    check(
+        Hip.hipMemsetAsync(
+            MemorySegment.ofAddress(target), Byte.toUnsignedInt(value), bytes, stream),
+        "hipMemsetAsync");
   }
 
   @Override
   protected void fillInts(long target, int value, long count, MemorySegment stream) {
-    HipTransfers.fillInts(target, value, count, stream);
+    check(
+        Hip.hipMemsetD32Async(MemorySegment.ofAddress(target), value, count, stream),
+        "hipMemsetD32Async");
   }
 
   /** In the source of 6.2 this call ignores a capture: the kernel runs at once, and never again. */

@@ -14,7 +14,6 @@ import dev.gamboa.internal.spi.Discovery;
 import dev.gamboa.internal.spi.LibraryFacts;
 import dev.gamboa.internal.spi.PlatformFacts;
 import dev.gamboa.internal.support.Undo;
-import dev.gamboa.internal.support.calls.WordCalls;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -54,8 +53,7 @@ public final class HsaBackend implements Backend {
   @Override
   public Discovery discover() {
     Libraries.require(runtime(), Hsa.library(), REQUIRED);
-    // Many machines have ROCr and no card, so this is on the way to other devices too.
-    int status = (int) WordCalls.call(Hsa.hsa_init$address(), 0, 0, 0);
+    int status = Hsa.hsa_init();
     if (status == Hsa.HSA_STATUS_ERROR_OUT_OF_RESOURCES()) {
       throw new UnavailableException(
           runtime(),

@@ -8,7 +8,6 @@ import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.common.CStrings;
-import dev.gamboa.internal.support.calls.WordCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -37,8 +36,7 @@ final class HsaStatus {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment cell = arena.allocate(JAVA_LONG);
       String unknown = "unknown hsa_status_t";
-      // Where ROCr finds no card, this is called at every start.
-      if ((int) WordCalls.call(Hsa.hsa_status_string$address(), status, cell.address(), 0) != 0) {
+      if (Hsa.hsa_status_string(status, cell) != 0) {
         return unknown;
       }
       return CStrings.read(MemorySegment.ofAddress(cell.get(JAVA_LONG, 0)), unknown)
