@@ -1,19 +1,22 @@
 package dev.gamboa.device;
 
 import dev.gamboa.internal.buffer.CoreBuffer;
+import dev.gamboa.internal.buffer.TypedBuffer;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Memory that a device can use. Safe from any thread.
+ * Memory that a device can use, counted in bytes. A {@link DeviceArray} counts in elements. Safe
+ * from any thread.
  *
  * {@snippet :
- * try (DeviceBuffer x = stream.allocate(JAVA_FLOAT, 2L * n)) {
+ * try (DeviceBuffer x = stream.allocate(8L * n)) {
  *   stream.fillFloat(x.slice(0, 4L * n), 1);
  *   stream.copy(x.slice(0, 4L * n), x.slice(4L * n, 4L * n));
  * }
  * }
  */
-public sealed interface DeviceBuffer extends AutoCloseable permits SharedBuffer, CoreBuffer {
+public sealed interface DeviceBuffer extends AutoCloseable
+    permits DeviceArray, SharedBuffer, CoreBuffer {
   /** Returns the device, in the context that the memory is of. */
   Device device();
 
@@ -30,8 +33,20 @@ public sealed interface DeviceBuffer extends AutoCloseable permits SharedBuffer,
   DeviceBuffer asReadOnly();
 
   /**
-   * Returns a view of part of this buffer. A slice owns nothing: closing it does nothing, and it is
-   * valid as long as the buffer.
+   * Returns a view of these bytes as elements of a type, such as {@code float[].class}, whatever
+   * type they had before. Closing the view closes this buffer. The view of a {@link SharedBuffer}
+   * is one too.
+   *
+   * @throws IllegalArgumentException if no {@link DeviceArray} has that type, or unless this buffer
+   *     starts and ends at a multiple of the element's size
+   */
+  default <A> DeviceArray<A> as(Class<A> arrayType) {
+    return TypedBuffer.as(this, arrayType);
+  }
+
+  /**
+   * Returns a view of some bytes of this buffer, of no particular type. A slice owns nothing:
+   * closing it does nothing, and it is valid as long as the buffer.
    *
    * <p>Any slice can be copied and filled. To be a kernel argument or give a {@link #handle}, its
    * offset from the start of the whole buffer must be a multiple of {@link
@@ -49,6 +64,16 @@ public sealed interface DeviceBuffer extends AutoCloseable permits SharedBuffer,
    * @throws IllegalArgumentException if this is a slice that the device cannot address
    */
   MemorySegment handle();
+
+  /**
+   * Returns the device pointer or {@code cl_mem} of the allocation that this buffer lies in, for a
+   * library that takes an offset beside it. Every slice has one, under the rules of {@link
+   * #handle}. Touch only the bytes of this buffer.
+   */
+  MemorySegment baseHandle();
+
+  /** Returns how many bytes after the start of {@link #baseHandle} this buffer starts. */
+  long baseOffset();
 
   /**
    * Declares that native code is about to queue work that uses this buffer on a stream, so that the

@@ -1,5 +1,7 @@
 package dev.gamboa.device;
 
+import dev.gamboa.internal.buffer.JavaArrays;
+import dev.gamboa.internal.runtime.CoreScope;
 import dev.gamboa.internal.runtime.CoreStream;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
@@ -19,15 +21,15 @@ import org.jspecify.annotations.Nullable;
  * close} does not wait, and the caller keeps open whatever the graph uses.
  *
  * {@snippet :
- * float[] values = new float[n];
  * try (DeviceStream stream = device.newStream();
- *     DeviceBuffer x = stream.allocateFrom(MemorySegment.ofArray(values))) {
+ *     DeviceArray<float[]> x = stream.upload(new float[n])) {
  *   stream.launch(kernel, Grid.covering(n), x, n);
- *   stream.copy(x, MemorySegment.ofArray(values));
+ *   float[] values = stream.download(x);
  * }
  * }
  */
-public sealed interface DeviceStream extends Operations, AutoCloseable permits CoreStream {
+public sealed interface DeviceStream extends Operations, Allocations, AutoCloseable
+    permits CoreStream {
   /** Returns the device, in this stream's context. */
   Device device();
 
@@ -37,18 +39,59 @@ public sealed interface DeviceStream extends Operations, AutoCloseable permits C
    *
    * @throws DeviceOutOfMemoryException if it does not fit, even with the cache emptied
    */
+  @Override
   DeviceBuffer allocate(long byteSize);
 
   /** Does what {@link #allocate(long)} does, for {@code count} elements of a layout. */
+  @Override
   DeviceBuffer allocate(MemoryLayout element, long count);
 
   /**
    * Takes device memory from the pool and copies a heap, native or mapped segment into it. The
    * segment is free to change or close when the call returns. The caller closes the buffer.
    *
+   * <p>If the segment is over a Java array of numbers wider than a byte, launches check their type
+   * as they do for a {@link DeviceArray}.
+   *
    * @throws DeviceOutOfMemoryException if it does not fit, even with the cache emptied
    */
+  @Override
   DeviceBuffer allocateFrom(MemorySegment contents);
+
+  /** Opens a scope that allocates on this stream, and closes all that it made when it is closed. */
+  default DeviceScope scope() {
+    return new CoreScope(this);
+  }
+
+  /**
+   * Copies all of a Java array to the start of a device's, in stream order. The Java array is free
+   * to change when the call returns.
+   *
+   * @throws IndexOutOfBoundsException if the destination is shorter than the source
+   */
+  default <A> void upload(A array, DeviceArray<A> to) {
+    copy(JavaArrays.source(array, to), to);
+  }
+
+  /**
+   * Copies a device's array into a new Java array, in stream order, and waits for it.
+   *
+   * @throws IllegalArgumentException if it is too long for a Java array
+   */
+  default <A> A download(DeviceArray<A> from) {
+    A array = JavaArrays.newFor(from);
+    download(from, array);
+    return array;
+  }
+
+  /**
+   * Copies all of a device's array to the start of a Java array, in stream order, and waits for it.
+   *
+   * @throws IndexOutOfBoundsException if the destination is shorter than the source
+   */
+  default <A> void download(DeviceArray<A> from, A array) {
+    copy(from, JavaArrays.target(from, array));
+  }
 
   /**
    * Wraps a device pointer or {@code cl_mem} that someone else owns. It is never freed. Closing the

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What every {@link DeviceBuffer} has in common: a range of one allocation, and its owner. */
 public abstract sealed class CoreBuffer extends StreamResource implements DeviceBuffer
-    permits PooledBuffer, BorrowedBuffer, CoreSharedBuffer, BufferSlice, VariableBuffer {
+    permits PooledBuffer,
+        BorrowedBuffer,
+        CoreSharedBuffer,
+        BufferSlice,
+        TypedBuffer,
+        VariableBuffer {
   private record Range(long offset, long length) {}
 
   /** Those of its context. */
@@ -163,6 +168,17 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   @Override
   public final MemorySegment handle() {
     return MemorySegment.ofAddress(address());
+  }
+
+  @Override
+  public final MemorySegment baseHandle() {
+    checkOpen();
+    return MemorySegment.ofAddress(memory.handle().address());
+  }
+
+  @Override
+  public final long baseOffset() {
+    return offset;
   }
 
   public final long address() {

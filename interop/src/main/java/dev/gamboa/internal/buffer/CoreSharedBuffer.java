@@ -14,7 +14,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link SharedBuffer}: allocated, registered, or a slice of either. */
-public final class CoreSharedBuffer extends CoreBuffer implements SharedBuffer {
+public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
+    permits TypedSharedBuffer {
   private final SharedMemory shared;
   private final MemorySegment segment;
 
@@ -86,7 +87,7 @@ public final class CoreSharedBuffer extends CoreBuffer implements SharedBuffer {
             : null;
   }
 
-  private CoreSharedBuffer(CoreSharedBuffer parent, long offset, long length, MemorySegment whole) {
+  CoreSharedBuffer(CoreSharedBuffer parent, long offset, long length, MemorySegment whole) {
     super(parent, offset, length);
     this.shared = parent.shared;
     this.segment = whole.asSlice(offset, length);

@@ -17,6 +17,7 @@ import dev.gamboa.internal.buffer.BorrowedBuffer;
 import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.NativeCalls;
 import dev.gamboa.internal.buffer.PooledBuffer;
+import dev.gamboa.internal.buffer.TypedBuffer;
 import dev.gamboa.internal.copy.BufferCopy;
 import dev.gamboa.internal.copy.Direction;
 import dev.gamboa.internal.copy.Fill;
@@ -112,7 +113,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   public DeviceBuffer allocateFrom(MemorySegment contents) {
     DeviceBuffer buffer = allocate(contents.byteSize());
     Undo.ifFails(() -> copy(contents, buffer), buffer::close);
-    return buffer;
+    return TypedBuffer.like(contents, buffer);
   }
 
   @Override
