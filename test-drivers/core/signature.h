@@ -1,5 +1,6 @@
 /* The kernels of a program, as the vendor's compiler describes them. */
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 
 struct parameter {
@@ -13,6 +14,8 @@ struct signature {
     size_t argument_bytes;
     size_t static_shared_bytes;
     unsigned max_threads; /* 0 without launch bounds */
+    unsigned block[3], cluster[3]; /* what a CUDA kernel insists on, or zeros */
+    bool needs_cluster, counts_clusters;
 };
 
 struct program_interface {

@@ -20,6 +20,10 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
         [CU_FUNC_ATTRIBUTE_BINARY_VERSION] = ARCHITECTURE,
         [CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES] = function->max_dynamic_shared,
         [CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT] = function->carveout,
+        [CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET] = function->signature->needs_cluster,
+        [CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH] = function->signature->cluster[0],
+        [CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT] = function->signature->cluster[1],
+        [CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH] = function->signature->cluster[2],
     };
     *value = values[attribute];
     return CUDA_SUCCESS;

@@ -12,6 +12,7 @@ enum {
     OPT_IN_SHARED_BYTES = 227 * 1024,
     MAX_PITCH = 0x7fffffff,
     MULTIPROCESSORS = 132,
+    GROUPED_MULTIPROCESSORS = 120, /* those that clusters can fill, as a chip's parts differ in size */
 };
 
 static inline bool pins_read_only_pages(void) {

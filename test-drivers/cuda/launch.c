@@ -51,12 +51,33 @@ static CUresult pack_buffer(char *packed, const struct signature *signature, voi
     return CUDA_SUCCESS;
 }
 
+static bool differs(struct __gamboa_xyz given, const unsigned required[3]) {
+    return required[0] && (given.x != required[0] || given.y != required[1] || given.z != required[2]);
+}
+
+/* Applies __cluster_dims__ and __block_size__. With the second, the grid counts clusters. */
+static CUresult apply_attributes(struct shape *shape, const struct signature *kernel) {
+    const unsigned *own = kernel->cluster;
+    if (differs(shape->block, kernel->block)) {
+        return violation(CUDA_ERROR_INVALID_VALUE, "%s requires another block", kernel->name);
+    }
+    if (shape->cluster.x ? differs(shape->cluster, own) : kernel->needs_cluster && !own[0]) {
+        return violation(CUDA_ERROR_INVALID_CLUSTER_SIZE, "%s requires other clusters", kernel->name);
+    }
+    if (own[0]) shape->cluster = (struct __gamboa_xyz){own[0], own[1], own[2]};
+    if (kernel->counts_clusters) {
+        shape->grid = (struct __gamboa_xyz){shape->grid.x * own[0], shape->grid.y * own[1], shape->grid.z * own[2]};
+    }
+    return CUDA_SUCCESS;
+}
+
 static CUresult check_joint(struct shape shape) {
     struct __gamboa_xyz grid = shape.grid, block = shape.block, cluster = shape.cluster;
     uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z;
     unsigned threads = block.x * block.y * block.z, resident = threads ? UNIT_THREADS / threads : UNIT_BLOCKS;
     if (resident > UNIT_BLOCKS) resident = UNIT_BLOCKS;
-    if (shape.cooperative && blocks > resident * MULTIPROCESSORS) {
+    unsigned units = cluster.x * cluster.y * cluster.z > 1 ? GROUPED_MULTIPROCESSORS : MULTIPROCESSORS;
+    if (shape.cooperative && blocks > resident * units) {
         return violation(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "%lu blocks cannot run at once", blocks);
     }
     if (!(cluster.x | cluster.y | cluster.z)) return CUDA_SUCCESS;
@@ -101,6 +122,7 @@ static CUresult submit(CUfunction handle, struct shape shape, CUstream stream_ha
     if (function->object.owner != stream->object.owner) {
         return violation(CUDA_ERROR_INVALID_HANDLE, "the kernel and the stream differ in context");
     }
+    TRY(apply_attributes(&shape, function->signature));
     TRY(check_joint(shape));
     struct work *launch;
     TRY(create_launch(&launch, function, shape.grid, shape.block, shape.shared_bytes, pointers, extra));
@@ -156,10 +178,14 @@ CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec executable, CUgraphNode n
     struct function *function;
     TRY(function_resolve(to->func, &function));
     TRY(context_must_own(&function->object));
-    struct __gamboa_xyz grid = {to->gridDimX, to->gridDimY, to->gridDimZ};
-    struct __gamboa_xyz block = {to->blockDimX, to->blockDimY, to->blockDimZ};
+    struct shape shape = {
+        .grid = {to->gridDimX, to->gridDimY, to->gridDimZ},
+        .block = {to->blockDimX, to->blockDimY, to->blockDimZ},
+    };
+    /* Clusters that the launch gave stay with the node. */
+    if (function->signature->cluster[0]) TRY(apply_attributes(&shape, function->signature));
     struct work *launch;
-    TRY(create_launch(&launch, function, grid, block, to->sharedMemBytes, to->kernelParams, to->extra));
+    TRY(create_launch(&launch, function, shape.grid, shape.block, to->sharedMemBytes, to->kernelParams, to->extra));
     return graph_replace_node(executable, node, launch);
 }
 #endif

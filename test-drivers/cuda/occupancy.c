@@ -43,3 +43,20 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *grid, int *best, CUfunction handl
     *grid = blocks * MULTIPROCESSORS;
     return CUDA_SUCCESS;
 }
+
+#if POSED_VERSION >= 11080
+CUresult cuOccupancyMaxActiveClusters(int *clusters, CUfunction handle, const CUlaunchConfig *config) {
+    ENTER();
+    REQUIRE(clusters && config && config->numAttrs == 1);
+    REQUIRE(config->attrs->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
+    struct function *function;
+    TRY(function_resolve(handle, &function));
+    TRY(context_must_own(&function->object));
+    const CUlaunchAttributeValue *value = &config->attrs->value;
+    int size = value->clusterDim.x * value->clusterDim.y * value->clusterDim.z;
+    int threads = config->blockDimX * config->blockDimY * config->blockDimZ;
+    REQUIRE(size > 0 && threads > 0);
+    *clusters = blocks_of(function, threads, config->sharedMemBytes) * GROUPED_MULTIPROCESSORS / size;
+    return CUDA_SUCCESS;
+}
+#endif

@@ -98,6 +98,15 @@ static void read_kernel_line(struct parser *parser, const char *line, const char
         add_parameter(parser->kernel, read_variable(word));
     } else if (sscanf(word, ".maxntid %u, %u, %u", &x, &y, &z) >= 1) {
         parser->kernel->max_threads = x * y * z;
+    } else if (sscanf(word, ".reqntid %u, %u, %u", &x, &y, &z) >= 1) {
+        memcpy(parser->kernel->block, (unsigned[]){x, y, z}, sizeof parser->kernel->block);
+        parser->kernel->max_threads = x * y * z;
+    } else if (sscanf(word, ".reqnctapercluster %u, %u, %u", &x, &y, &z) >= 1) {
+        memcpy(parser->kernel->cluster, (unsigned[]){x, y, z}, sizeof parser->kernel->cluster);
+    } else if (starts_with(word, ".explicitcluster")) {
+        parser->kernel->needs_cluster = true;
+    } else if (starts_with(word, ".blocksareclusters")) {
+        parser->kernel->counts_clusters = true;
     } else if (*word == '{') {
         parser->body = line;
     }

@@ -201,6 +201,20 @@ class CompileCacheTest {
   }
 
   @Test
+  void anEditBehindALinkIsSeen() throws IOException {
+    Path library = Files.createDirectories(root.resolve("package/include"));
+    Files.writeString(library.resolve("api.h"), "#include \"../value.h\"\n");
+    Source source =
+        Source.cuda("#include <api.h>\n__global__ void k(int *out) { *out = VALUE; }")
+            .withOptions("-I" + Files.createSymbolicLink(root.resolve("include"), library));
+    for (int value : new int[] {1, 2, 1}) {
+      Files.writeString(root.resolve("package/value.h"), "#define VALUE " + value);
+      assertThat(resultOf(Devices.get(0), source)).isEqualTo(value);
+    }
+    assertThat(entries()).hasSize(2);
+  }
+
+  @Test
   void aCachedProgramKeepsItsWarningsAndInstances() throws IOException {
     Source source =
         Source.cuda(

@@ -60,7 +60,7 @@ class BinariesTest {
     }
   }
 
-  private static byte[] fatbinOf(MemorySegment cubin) throws Throwable {
+  static byte[] fatbinOf(MemorySegment cubin) throws Throwable {
     Arena arena = Arena.ofAuto();
     MemorySegment cell = arena.allocate(JAVA_LONG);
     nvFatbin(

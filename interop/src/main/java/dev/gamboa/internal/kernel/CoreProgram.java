@@ -4,6 +4,7 @@ import dev.gamboa.device.BuildException;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceException;
+import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
@@ -193,7 +194,7 @@ public final class CoreProgram extends StreamResource implements Program {
     if (kernel == null) {
       BackendKernel found = symbol.indexOf('\0') < 0 ? code.kernel(symbol) : null;
       if (found == null) {
-        throw kernelSymbols().missing(name);
+        throw noKernel(name);
       }
       List<Parameter> told = told(symbol, found);
       KernelFacts facts = RequiredGroups.applied(symbol, found.facts(), code);
@@ -204,6 +205,15 @@ public final class CoreProgram extends StreamResource implements Program {
     }
     kernels.put(name, kernel);
     return kernel;
+  }
+
+  private IllegalArgumentException noKernel(String name) {
+    IllegalArgumentException missing = kernelSymbols().missing(name);
+    return context.runtime() == ForeignRuntime.OPENCL || name.contains("<")
+        ? missing
+        : new IllegalArgumentException(
+            missing.getMessage()
+                + ". If it is a template, name its arguments with Source.withInstances");
   }
 
   private List<Parameter> told(String symbol, BackendKernel kernel) {

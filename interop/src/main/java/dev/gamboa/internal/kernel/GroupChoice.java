@@ -1,6 +1,7 @@
 package dev.gamboa.internal.kernel;
 
 import dev.gamboa.device.Grid;
+import dev.gamboa.internal.spi.Clusters;
 import dev.gamboa.internal.spi.DeviceFacts;
 
 /** Chooses the group for a grid that leaves it to the library, one axis at a time. */
@@ -21,10 +22,10 @@ final class GroupChoice {
    *
    * @param room the work-items that a group has left after the earlier axes
    */
-  static int extent(Grid grid, DeviceFacts device, int axis, int room) {
+  static int extent(Grid grid, Clusters clusters, DeviceFacts device, int axis, int room) {
     int left = room;
     for (int later = axis + 1; later < grid.dimensions(); later++) {
-      int least = smallest(grid, device, later, 1, device.maxGroupExtent(later));
+      int least = smallest(grid, clusters, device, later, 1, device.maxGroupExtent(later));
       if (least > 1) {
         left /= least;
       }
@@ -32,26 +33,30 @@ final class GroupChoice {
     int most = Math.max(1, Math.min(left, device.maxGroupExtent(axis)));
     int preferred = Math.min(most, PREFERRED[grid.dimensions() - 1][axis]);
     int below = preferred;
-    while (below > 0 && !fits(grid, device, axis, below)) {
+    while (below > 0 && !fits(grid, clusters, device, axis, below)) {
       below--;
     }
     int above =
-        below * TOO_SMALL >= preferred ? 0 : smallest(grid, device, axis, preferred + 1, most);
+        below * TOO_SMALL >= preferred
+            ? 0
+            : smallest(grid, clusters, device, axis, preferred + 1, most);
     return above > 0 ? above : below > 0 ? below : grid.isExact() ? 1 : most;
   }
 
   /** Returns the first extent in a range that fits, or 0. */
-  private static int smallest(Grid grid, DeviceFacts device, int axis, int first, int last) {
+  private static int smallest(
+      Grid grid, Clusters clusters, DeviceFacts device, int axis, int first, int last) {
     for (int extent = first; extent <= last; extent++) {
-      if (fits(grid, device, axis, extent)) {
+      if (fits(grid, clusters, device, axis, extent)) {
         return extent;
       }
     }
     return 0;
   }
 
-  private static boolean fits(Grid grid, DeviceFacts device, int axis, int extent) {
-    long count = count(grid, axis, extent);
+  private static boolean fits(
+      Grid grid, Clusters clusters, DeviceFacts device, int axis, int extent) {
+    long count = count(grid, clusters, axis, extent);
     return count <= device.maxGroupCount(axis)
         && Math.multiplyHigh(count, extent) == 0
         && Long.compareUnsigned(count * extent, device.gridLimits().workItems()) <= 0
@@ -59,9 +64,9 @@ final class GroupChoice {
   }
 
   /** Returns the groups along an axis, rounded up to whole clusters unless the grid counts them. */
-  static long count(Grid grid, int axis, int extent) {
+  static long count(Grid grid, Clusters clusters, int axis, int extent) {
     long wanted = grid.extent(axis);
-    int cluster = Math.max(1, grid.clusterSize(axis));
+    int cluster = clusters.along(axis, grid);
     if (grid.countsGroups() || (extent == 1 && cluster == 1)) {
       return wanted;
     }

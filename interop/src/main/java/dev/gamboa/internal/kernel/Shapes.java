@@ -3,6 +3,7 @@ package dev.gamboa.internal.kernel;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.UnavailableException;
+import dev.gamboa.internal.spi.Clusters;
 import dev.gamboa.internal.spi.DeviceFacts;
 import dev.gamboa.internal.spi.KernelCall;
 import java.util.List;
@@ -16,6 +17,10 @@ final class Shapes {
   /** Writes the shape into the call, or throws and leaves it as it was. */
   static void resolve(Grid grid, CoreKernel kernel, KernelCall call) {
     DeviceFacts device = kernel.program.context.facts;
+    Clusters clusters = kernel.function.clusters();
+    if (grid.clusterSize(0) != 0 || clusters.required()) {
+      checkClusters(grid, kernel, device, clusters);
+    }
     int limit = kernel.maxGroupSize();
     int x = groupExtent(grid, kernel, device, 0, limit);
     int y = groupExtent(grid, kernel, device, 1, limit / x);
@@ -41,45 +46,58 @@ final class Shapes {
           "work-items in a grid");
     }
     if (grid.isCooperative()) {
-      checkCooperative(grid, kernel, device, across * down * deep, x * y * z, sharedBytes);
-    }
-    if (grid.clusterSize(0) != 0) {
-      checkClusters(grid, kernel, device);
+      checkCooperative(grid, kernel, across * down * deep, x, y, z, sharedBytes);
     }
     LocalMemory.assign(grid, kernel, call);
     call.setShape(Math.max(grid.dimensions(), z > 1 ? 3 : y > 1 ? 2 : 1), sharedBytes);
-    call.setAxis(0, across, x);
-    call.setAxis(1, down, y);
-    call.setAxis(2, deep, z);
-    call.setJoint(
-        grid.isCooperative(), grid.clusterSize(0), grid.clusterSize(1), grid.clusterSize(2));
+    boolean counted = clusters.counted();
+    call.setAxis(0, counted ? across / clusters.along(0, grid) : across, x);
+    call.setAxis(1, counted ? down / clusters.along(1, grid) : down, y);
+    call.setAxis(2, counted ? deep / clusters.along(2, grid) : deep, z);
+    if (clusters.size().isEmpty()) {
+      call.setJoint(
+          grid.isCooperative(), grid.clusterSize(0), grid.clusterSize(1), grid.clusterSize(2));
+    } else {
+      // The driver reads them from the kernel.
+      call.setJoint(grid.isCooperative(), 0, 0, 0);
+    }
   }
 
   private static void checkCooperative(
-      Grid grid,
-      CoreKernel kernel,
-      DeviceFacts device,
-      long groups,
-      int groupSize,
-      int sharedBytes) {
-    if (!device.launchesCooperatively()) {
+      Grid grid, CoreKernel kernel, long groups, int x, int y, int z, int sharedBytes) {
+    if (!kernel.program.context.facts.launchesCooperatively()) {
       throw lacking(grid, kernel, "cooperative launches, which take CUDA or a recent HIP");
     }
-    long limit = kernel.residence.groups(kernel, groupSize, sharedBytes);
-    if (groups > limit) {
+    Residence.Answer most = kernel.residence.of(kernel, grid, x, y, z, sharedBytes);
+    if (groups > most.groups()) {
       throw refusal(
-          grid, kernel, groups + " groups at once", limit, "computeUnits times groupsPerUnit");
+          grid,
+          kernel,
+          groups + " groups at once",
+          most.groups(),
+          most.inClusters()
+              ? "the groups of the clusters that fit on the device"
+              : "computeUnits times groupsPerUnit");
     }
   }
 
-  private static void checkClusters(Grid grid, CoreKernel kernel, DeviceFacts device) {
+  private static void checkClusters(
+      Grid grid, CoreKernel kernel, DeviceFacts device, Clusters own) {
     int limit = device.maxClusterSize();
     if (limit == 0) {
       throw lacking(
           grid, kernel, "clusters, which take CUDA 11.8 and compute capability 9.0 or later");
     }
+    boolean asked = grid.clusterSize(0) != 0;
+    for (int axis = 0; axis < 3; axis++) {
+      if (asked ? grid.clusterSize(axis) != own.along(axis, grid) : own.size().isEmpty()) {
+        throw new IllegalArgumentException(
+            "%s requires clusters%s, which %s does not have"
+                .formatted(kernel.name(), asked ? " of " + own.size() : "", grid));
+      }
+    }
     long face = (long) grid.clusterSize(0) * grid.clusterSize(1);
-    if (face > limit || face * grid.clusterSize(2) > limit) {
+    if (own.size().isEmpty() && (face > limit || face * grid.clusterSize(2) > limit)) {
       throw refusal(grid, kernel, "larger clusters", limit, "groups in a cluster");
     }
   }
@@ -113,7 +131,7 @@ final class Shapes {
       return required.get(axis);
     }
     if (asked == 0) {
-      return GroupChoice.extent(grid, device, axis, room);
+      return GroupChoice.extent(grid, kernel.function.clusters(), device, axis, room);
     }
     if (asked > limit) {
       throw refusal(
@@ -128,13 +146,14 @@ final class Shapes {
 
   private static long groupCount(
       Grid grid, CoreKernel kernel, DeviceFacts device, int axis, int extent) {
-    long count = GroupChoice.count(grid, axis, extent);
+    Clusters clusters = kernel.function.clusters();
+    long count = GroupChoice.count(grid, clusters, axis, extent);
     long limit = Math.min(device.maxGroupCount(axis), device.gridLimits().workItems() / extent);
     if (count > limit) {
       throw refusal(
           grid, kernel, count + " groups along " + AXES.charAt(axis), limit, "maxGroupCount");
     }
-    int cluster = Math.max(1, grid.clusterSize(axis));
+    int cluster = clusters.along(axis, grid);
     if (cluster > 1 && count % cluster != 0) {
       throw notWhole(grid, kernel, axis, "clusters of " + cluster + " groups");
     }

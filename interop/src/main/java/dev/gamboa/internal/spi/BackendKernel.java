@@ -11,9 +11,18 @@ public interface BackendKernel {
     int groupsPerUnit(int groupSize, int sharedBytes);
 
     int bestGroupSize(int sharedBytes);
+
+    /** Returns how many clusters the whole device runs at once. Each array has three extents. */
+    default int clustersAtOnce(int[] cluster, int[] group, int sharedBytes) {
+      return 0;
+    }
   }
 
   KernelFacts facts();
+
+  default Clusters clusters() {
+    return Clusters.NONE;
+  }
 
   MemorySegment handle();
 

@@ -112,14 +112,19 @@ final class DynamicLinker {
 
   /** What a function such as {@code cuDriverGetVersion} stores, or 0 if it is absent or fails. */
   static int version(SymbolLookup library, String function) {
+    return stored(library, function, 0, 0);
+  }
+
+  /** The same for a function with up to two more arguments after the place for its answer. */
+  static int stored(SymbolLookup library, String function, int second, int third) {
     Optional<MemorySegment> address = library.find(function);
     if (address.isEmpty()) {
       return 0;
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment version = arena.allocate(JAVA_INT);
-      call(address.get(), version.address(), 0, 0);
-      return version.get(JAVA_INT, 0);
+      MemorySegment answer = arena.allocate(JAVA_INT);
+      call(address.get(), answer.address(), second, third);
+      return answer.get(JAVA_INT, 0);
     }
   }
 

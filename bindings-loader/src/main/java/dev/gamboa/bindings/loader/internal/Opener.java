@@ -29,6 +29,14 @@ interface Opener {
   /** Whether the process has already loaded a library of this bare name. */
   boolean isResident(String name);
 
-  /** The major version of CUDA that a loaded driver supports, or 0. Linux only. */
-  int cudaDriverMajor();
+  /**
+   * What NVIDIA's driver tells; each is 0 if it does not.
+   *
+   * @param major the version of CUDA that it supports
+   * @param oldestCard the lowest compute capability of its cards, such as 75
+   */
+  record CudaDriver(int major, int oldestCard) {}
+
+  /** Asks the driver at a location, which on Linux is a name that the process has loaded. */
+  CudaDriver cudaDriver(String location);
 }

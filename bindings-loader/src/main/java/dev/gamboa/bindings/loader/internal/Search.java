@@ -84,15 +84,40 @@ final class Search {
     return framework.isPresent() ? loaded(framework.get()) : failed(notInstalledMessage(names));
   }
 
-  /** A driver cannot load what an NVRTC of a later major version compiles. */
+  /**
+   * A driver cannot load what an NVRTC of a later major version compiles. And NVRTC 13 has dropped
+   * the cards before Turing, as 12 did those before Maxwell.
+   */
   private List<String> suitingTheDriver(List<String> names) {
-    int major =
-        library == Catalog.NVRTC && host.os() == Host.Os.LINUX ? opener.cudaDriverMajor() : 0;
-    return major == 0
-        ? names
-        : names.stream()
-            .filter(name -> Integer.parseInt(name.replaceFirst("\\D+(\\d+).*", "$1")) <= major)
-            .toList();
+    String location = library == Catalog.NVRTC ? cudaDriver() : "";
+    Opener.CudaDriver driver = location.isEmpty() ? null : opener.cudaDriver(location);
+    if (driver == null || driver.major() == 0) {
+      return names;
+    }
+    int card = driver.oldestCard();
+    int newest =
+        card == 0 || card >= 75 ? driver.major() : Math.min(driver.major(), card >= 50 ? 12 : 11);
+    List<String> suited = new ArrayList<>();
+    for (int major = newest; major >= 11; major--) {
+      for (String name : names) {
+        // Windows has one pattern for all, such as nvrtc64_1*_0.dll.
+        if (name.contains("1*") || name.contains(".so." + major)) {
+          suited.add(name.replace("1*", major + "*"));
+        }
+      }
+    }
+    return suited;
+  }
+
+  /** Returns where to ask NVIDIA's driver, or nothing. */
+  private String cudaDriver() {
+    if (host.os() == Host.Os.LINUX) {
+      String name = Catalog.CUDA.names(host.os()).getFirst();
+      return opener.isResident(name) ? name : "";
+    }
+    return new Search(Catalog.CUDA, host, opener, List.of()).run() instanceof Outcome.Loaded loaded
+        ? loaded.file().toString()
+        : "";
   }
 
   private String notInstalledMessage(List<String> names) {

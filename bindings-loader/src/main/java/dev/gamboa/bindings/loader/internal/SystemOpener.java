@@ -9,6 +9,8 @@ import java.nio.file.Path;
  * class loaders hold one library. It hides why a load failed, so a failure is repeated to find out.
  */
 record SystemOpener(Host.Os os) implements Opener {
+  private static final int CAPABILITY_MAJOR = 75;
+  private static final int CAPABILITY_MINOR = 76;
 
   @Override
   public Opened open(String location) throws Refusal {
@@ -31,14 +33,21 @@ record SystemOpener(Host.Os os) implements Opener {
   }
 
   @Override
-  public int cudaDriverMajor() {
-    String driver = Catalog.CUDA.names(os).getFirst();
-    if (!isResident(driver)) {
-      return 0;
-    }
+  public CudaDriver cudaDriver(String location) {
     try (Arena arena = Arena.ofConfined()) {
-      return DynamicLinker.version(SymbolLookup.libraryLookup(driver, arena), "cuDriverGetVersion")
-          / 1000;
+      SymbolLookup driver = SymbolLookup.libraryLookup(location, arena);
+      int oldest = 0;
+      // A driver that nobody has started counts no cards.
+      for (int i = DynamicLinker.stored(driver, "cuDeviceGetCount", 0, 0) - 1; i >= 0; i--) {
+        int card = DynamicLinker.stored(driver, "cuDeviceGet", i, 0);
+        int capability =
+            10 * DynamicLinker.stored(driver, "cuDeviceGetAttribute", CAPABILITY_MAJOR, card)
+                + DynamicLinker.stored(driver, "cuDeviceGetAttribute", CAPABILITY_MINOR, card);
+        oldest = oldest == 0 ? capability : Math.min(oldest, capability);
+      }
+      return new CudaDriver(DynamicLinker.version(driver, "cuDriverGetVersion") / 1000, oldest);
+    } catch (IllegalArgumentException absent) {
+      return new CudaDriver(0, 0);
     }
   }
 

@@ -31,6 +31,7 @@ class SearchTest {
   private final Set<String> resident = new HashSet<>();
   private final List<String> asked = new ArrayList<>();
   private int cudaDriverMajor;
+  private int oldestCard;
 
   @ParameterizedTest
   @CsvSource({
@@ -176,6 +177,30 @@ class SearchTest {
     assertThat(loaded(Os.LINUX, Catalog.NVRTC)).hasFileName("libnvrtc.so.13");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "13, 90, 13",
+    "13, 75, 13",
+    "13, 0, 13",
+    "13, 70, 12",
+    "13, 61, 12",
+    "12, 90, 12",
+    "11, 37, 11"
+  })
+  void nvrtcSuitsTheDriverAndTheOldestCard(int driver, int card, int expected) throws IOException {
+    cudaDriverMajor = driver;
+    oldestCard = card;
+    environment.put("CUDA_PATH", root.toString());
+    environment.put("SystemRoot", root.toString());
+    install("System32/nvcuda.dll");
+    for (String version : List.of("11.2", "12", "13")) {
+      install("lib64/libnvrtc.so." + version);
+      install("bin/nvrtc64_" + (version.replace(".", "") + "0").substring(0, 3) + "_0.dll");
+    }
+    assertThat(loaded(Os.LINUX, Catalog.NVRTC).toString()).contains("libnvrtc.so." + expected);
+    assertThat(loaded(Os.WINDOWS, Catalog.NVRTC).toString()).contains("nvrtc64_" + expected);
+  }
+
   @Test
   void versionedFoldersAreComparedAsNumbers() throws IOException {
     environment.put("ProgramFiles", root.toString());
@@ -292,12 +317,12 @@ class SearchTest {
 
     @Override
     public boolean isResident(String name) {
-      return resident.contains(name);
+      return resident.contains(name) || (name.equals("libcuda.so.1") && cudaDriverMajor != 0);
     }
 
     @Override
-    public int cudaDriverMajor() {
-      return cudaDriverMajor;
+    public CudaDriver cudaDriver(String location) {
+      return new CudaDriver(cudaDriverMajor, oldestCard);
     }
   }
 }

@@ -28,7 +28,7 @@ public final class ElfImage {
   public static final int STT_OBJECT = 1;
 
   /** A symbol that the file defines, with the name of its section. */
-  public record Symbol(String name, int type, String section) {}
+  public record Symbol(String name, int type, int other, String section) {}
 
   /**
    * One section.
@@ -104,7 +104,9 @@ public final class ElfImage {
         String name = string(names, table.getInt(at));
         nameBytes += name.length();
         Validate.isTrue(nameBytes <= 4L * file.limit(), "its symbols' names are longer than it is");
-        defined.add(new Symbol(name, table.get(at + 4) & 0xF, sections.get(section).name));
+        defined.add(
+            new Symbol(
+                name, table.get(at + 4) & 0xF, table.get(at + 5), sections.get(section).name));
       }
     }
     return defined;

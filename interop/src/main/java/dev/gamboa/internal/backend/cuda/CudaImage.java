@@ -3,6 +3,7 @@ package dev.gamboa.internal.backend.cuda;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.common.ElfImage;
+import dev.gamboa.internal.spi.Clusters;
 import dev.gamboa.internal.spi.Parameter;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -19,8 +20,14 @@ import java.util.regex.Pattern;
  * @param ptx what they were read from, which tells more than a cubin or the driver; or empty
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and copied before it is given out.
-record CudaImage(
-    byte[] bytes, Map<String, List<Parameter>> kernels, List<String> variables, String ptx) {
+record CudaImage(byte[] bytes, Map<String, Entry> kernels, List<String> variables, String ptx) {
+  /**
+   * One kernel.
+   *
+   * @param group the three extents that it insists on, or empty
+   */
+  record Entry(List<Parameter> parameters, List<Integer> group, Clusters clusters) {}
+
   private static final int FATBIN_MAGIC = 0xBA55ED50;
   private static final int FATBIN_HEADER_BYTES = 16;
   private static final int EM_CUDA = 190;

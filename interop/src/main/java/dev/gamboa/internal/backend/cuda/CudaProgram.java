@@ -13,6 +13,7 @@ import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.common.CStrings;
 import dev.gamboa.internal.spi.BackendKernel;
 import dev.gamboa.internal.spi.BackendProgram;
+import dev.gamboa.internal.spi.Clusters;
 import dev.gamboa.internal.spi.KernelFacts;
 import dev.gamboa.internal.spi.Parameter;
 import java.lang.foreign.Arena;
@@ -31,14 +32,21 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
     private final CudaDriver driver;
     final long address;
     private final KernelFacts facts;
+    private final Clusters clusters;
     private final int mostSharedBytes;
     private volatile int allowedSharedBytes;
 
     private Function(
-        CudaDriver driver, MemorySegment handle, KernelFacts facts, int allowed, int most) {
+        CudaDriver driver,
+        MemorySegment handle,
+        KernelFacts facts,
+        Clusters clusters,
+        int allowed,
+        int most) {
       this.driver = driver;
       this.address = handle.address();
       this.facts = facts;
+      this.clusters = clusters;
       this.allowedSharedBytes = allowed;
       this.mostSharedBytes = most;
     }
@@ -46,6 +54,11 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
     @Override
     public KernelFacts facts() {
       return facts;
+    }
+
+    @Override
+    public Clusters clusters() {
+      return clusters;
     }
 
     @Override
@@ -81,6 +94,15 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
                     cell.asSlice(8), cell, handle(), MemorySegment.NULL, sharedBytes, 0),
                 "cuOccupancyMaxPotentialBlockSize");
             return cell.get(JAVA_INT, 0);
+          });
+    }
+
+    @Override
+    public int clustersAtOnce(int[] cluster, int[] group, int sharedBytes) {
+      return driver.call(
+          cell -> {
+            allowSharedMemory(sharedBytes);
+            return JointLaunches.clustersAtOnce(handle(), cluster, group, sharedBytes, cell);
           });
     }
 
@@ -170,12 +192,31 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
     int fixed = attribute(function, Cuda.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES(), cell);
     int threads = attribute(function, Cuda.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK(), cell);
     int registers = attribute(function, Cuda.CU_FUNC_ATTRIBUTE_NUM_REGS(), cell);
+    CudaImage.Entry entry = image.kernels().get(name);
+    List<Integer> group = entry == null ? List.of() : entry.group();
     return new Function(
         driver,
         function,
-        new KernelFacts(parameters(name, function, cell), threads, List.of(), fixed, registers),
+        new KernelFacts(parameters(name, function, cell), threads, group, fixed, registers),
+        entry == null ? clustersOf(function, cell) : entry.clusters(),
         attribute(function, Cuda.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES(), cell),
         (int) device.facts().localMemoryBytes() - fixed);
+  }
+
+  /**
+   * For a fatbin. The driver tells of {@code __cluster_dims__}, but not of {@code __block_size__}.
+   */
+  private Clusters clustersOf(MemorySegment function, MemorySegment cell) {
+    if (device.facts().maxClusterSize() == 0
+        || attribute(function, Cuda.CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET(), cell) == 0) {
+      return Clusters.NONE;
+    }
+    List<Integer> size =
+        List.of(
+            attribute(function, Cuda.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH(), cell),
+            attribute(function, Cuda.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT(), cell),
+            attribute(function, Cuda.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH(), cell));
+    return new Clusters(size.contains(0) ? List.of() : size, true, false);
   }
 
   private static int attribute(MemorySegment function, int attribute, MemorySegment cell) {
@@ -184,9 +225,9 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
   }
 
   private List<Parameter> parameters(String name, MemorySegment function, MemorySegment cell) {
-    List<Parameter> inImage = image.kernels().get(name);
+    CudaImage.Entry inImage = image.kernels().get(name);
     if (inImage != null && (image.typed() || !CudaFeatures.PARAMETER_INFO)) {
-      return inImage;
+      return inImage.parameters();
     }
     if (!CudaFeatures.PARAMETER_INFO) {
       throw new UnavailableException(
@@ -235,7 +276,8 @@ record CudaProgram(CudaDevice device, CudaDriver driver, MemorySegment module, C
 
   @Override
   public @Nullable List<Parameter> parametersOf(String kernel) {
-    return image.typed() ? image.kernels().get(kernel) : null;
+    CudaImage.Entry entry = image.kernels().get(kernel);
+    return entry != null && image.typed() ? entry.parameters() : null;
   }
 
   @Override

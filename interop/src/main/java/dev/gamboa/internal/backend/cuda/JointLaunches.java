@@ -43,6 +43,21 @@ final class JointLaunches {
         "cuLaunchCooperativeKernel");
   }
 
+  /** Returns how many clusters of a shape the device runs at once. */
+  static int clustersAtOnce(
+      MemorySegment function, int[] cluster, int[] group, int sharedBytes, MemorySegment cell) {
+    KernelCall one = new KernelCall();
+    one.setShape(3, sharedBytes);
+    for (int axis = 0; axis < 3; axis++) {
+      one.setAxis(axis, cluster[axis], group[axis]);
+    }
+    one.setJoint(false, cluster[0], cluster[1], cluster[2]);
+    MemorySegment config = configure(one, MemorySegment.NULL, new GrowingScratch());
+    check(
+        Cuda.cuOccupancyMaxActiveClusters(cell, function, config), "cuOccupancyMaxActiveClusters");
+    return cell.get(JAVA_INT, 0);
+  }
+
   private static MemorySegment configure(
       KernelCall call, MemorySegment stream, GrowingScratch scratch) {
     MemorySegment config = scratch.atLeast(ATTRIBUTES_AT + 2 * ATTRIBUTE_BYTES);

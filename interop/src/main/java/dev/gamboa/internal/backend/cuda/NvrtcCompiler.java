@@ -77,6 +77,7 @@ final class NvrtcCompiler {
   private static Toolkit toolkit() {
     return Toolkit.find(
         Nvrtc.library().file().orElseThrow(),
+        version(),
         "cuda_fp16.h",
         System.getenv("CUDA_HOME"),
         System.getenv("CUDA_PATH"),
@@ -100,20 +101,19 @@ final class NvrtcCompiler {
     if (best == 0) {
       throw new UnavailableException(
           ForeignRuntime.CUDA,
-          "NVRTC "
-              + version()
-              + " no longer compiles for sm_"
-              + capability
-              + "; name an older one with gamboa.nvrtc.library");
+          "%s no longer compiles for sm_%s; install NVRTC %s, or name it with gamboa.nvrtc.library"
+              .formatted(
+                  Nvrtc.library().file().orElseThrow(), capability, capability < 50 ? 11 : 12));
     }
     return (best == capability ? "sm_" : "compute_") + best;
   }
 
-  static String version() {
+  /** As CUDA writes it: 12040 for 12.4. */
+  private static int version() {
     Libraries.require(ForeignRuntime.CUDA, Nvrtc.library(), "nvrtcVersion nvrtcGetErrorString");
     MemorySegment cell = Scratch.ofThread();
     check(Nvrtc.nvrtcVersion(cell, cell.asSlice(4)), "nvrtcVersion");
-    return cell.get(JAVA_INT, 0) + "." + cell.get(JAVA_INT, 4);
+    return 1000 * cell.get(JAVA_INT, 0) + 10 * cell.get(JAVA_INT, 4);
   }
 
   private static void check(int status, String call) {

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.backend.cuda;
 
+import dev.gamboa.internal.spi.Clusters;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
 import java.util.ArrayList;
@@ -8,14 +9,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Reads kernel parameters and the names of variables from PTX. */
+/** Reads the headings of kernels and the names of variables from PTX. */
 final class PtxParameters {
   // Whatever is opened and never closed runs to the end, so that no text is scanned twice.
   private static final Pattern COMMENT_OR_STRING =
       Pattern.compile("//[^\\n]*|/\\*.*?(?:\\*/|\\z)|\"[^\"\\n]*\"?", Pattern.DOTALL);
-  private static final Pattern ENTRY = Pattern.compile("\\.entry\\s+([\\w$%]+)\\s*(?:\\(([^)]*))?");
+  private static final Pattern ENTRY =
+      Pattern.compile("\\.entry\\s+([\\w$%]+)\\s*(?:\\(([^)]*))?([^{;]*)");
+  private static final Pattern EXTENTS =
+      Pattern.compile(
+          "\\.(reqntid|reqnctapercluster)\\s+([1-9]\\d{0,5})(?:\\s*,\\s*([1-9]\\d{0,5}))?(?:\\s*,\\s*([1-9]\\d{0,5}))?");
   private static final Pattern TYPE = Pattern.compile("\\.([bfsu])(8|16|32|64|128)\\b");
   private static final Pattern LENGTH = Pattern.compile("\\[\\s*(\\d{1,6})\\s*]");
   private static final Pattern VARIABLE =
@@ -28,17 +34,37 @@ final class PtxParameters {
     return VARIABLE.matcher(ptx).results().map(variable -> variable.group(1)).toList();
   }
 
-  static Map<String, List<Parameter>> of(String ptx) {
-    Map<String, List<Parameter>> kernels = new LinkedHashMap<>();
+  static Map<String, CudaImage.Entry> of(String ptx) {
+    Map<String, CudaImage.Entry> kernels = new LinkedHashMap<>();
     Matcher entry = ENTRY.matcher(COMMENT_OR_STRING.matcher(ptx).replaceAll(" "));
     while (entry.find()) {
       List<Parameter> parameters = new ArrayList<>();
       for (String declaration : StringUtils.split(StringUtils.trimToEmpty(entry.group(2)), ',')) {
         parameters.add(parameter(declaration));
       }
-      kernels.put(entry.group(1), parameters);
+      String directives = entry.group(3);
+      List<Integer> size = extents(directives, "reqnctapercluster");
+      Clusters clusters =
+          new Clusters(
+              size,
+              directives.contains(".explicitcluster"),
+              directives.contains(".blocksareclusters"));
+      kernels.put(
+          entry.group(1),
+          new CudaImage.Entry(parameters, extents(directives, "reqntid"), clusters));
     }
     return kernels;
+  }
+
+  private static List<Integer> extents(String directives, String name) {
+    return EXTENTS
+        .matcher(directives)
+        .results()
+        .filter(found -> found.group(1).equals(name))
+        .limit(1)
+        .flatMap(found -> Stream.of(found.group(2), found.group(3), found.group(4)))
+        .map(extent -> extent == null ? 1 : Integer.parseInt(extent))
+        .toList();
   }
 
   private static Parameter parameter(String declaration) {

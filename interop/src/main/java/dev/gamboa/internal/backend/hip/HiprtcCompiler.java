@@ -85,6 +85,7 @@ public final class HiprtcCompiler implements AmdCompiler {
   private static Toolkit toolkit() {
     return Toolkit.find(
         Hiprtc.library().file().orElseThrow(),
+        0,
         "hip/hip_runtime.h",
         System.getenv("ROCM_PATH"),
         System.getenv("HIP_PATH"),

@@ -138,8 +138,7 @@ public final class HeaderSearch implements AutoCloseable {
     try {
       if (!place.getFileSystem().isOpen()) {
         String jar = StringUtils.substringBefore(place.toUri().getRawSchemeSpecificPart(), "!/");
-        // The jar's own URI is escaped once more inside this one.
-        reopened = FileSystems.newFileSystem(Path.of(URI.create(jar.replace("%25", "%"))));
+        reopened = FileSystems.newFileSystem(Path.of(URI.create(jar)));
         place = reopened.getPath(place.toString());
       }
       folder = Files.exists(place) ? place.toRealPath() : place;

@@ -221,14 +221,168 @@ namespace std { using ::cuda::std::numeric_limits; }
 #include <cuda/std/utility>
 namespace std { using namespace ::cuda::std; }
 
+//// hiprtc: type_traits
+// Before ROCm 7, hiprtc declares a few of these in std itself, and those then come first.
+#include <cstddef>
+namespace gamboa_std {
+template <class T, T v> struct integral_constant {
+  static constexpr T value = v;
+  using value_type = T;
+  using type = integral_constant;
+  constexpr operator T() const { return v; }
+  constexpr T operator()() const { return v; }
+};
+template <bool v> using bool_constant = integral_constant<bool, v>;
+using true_type = bool_constant<true>;
+using false_type = bool_constant<false>;
+}
+namespace std { using namespace ::gamboa_std; }
+namespace gamboa_std {
+template <bool, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { using type = T; };
+template <bool v, class T = void> using enable_if_t = typename enable_if<v, T>::type;
+template <bool, class T, class F> struct conditional { using type = T; };
+template <class T, class F> struct conditional<false, T, F> { using type = F; };
+template <bool v, class T, class F> using conditional_t = typename conditional<v, T, F>::type;
+template <class...> using void_t = void;
+template <class T> __device__ T &&declval();
+
+#define GAMBOA_CHANGE(name, ...)                                   \
+  template <class T> struct name { using type = __VA_ARGS__; };    \
+  template <class T> using name##_t = typename name<T>::type;
+#define GAMBOA_CASE(name, from, to) template <class T> struct name<from> { using type = to; };
+#define GAMBOA_TEST(name, ...)                                              \
+  template <class T> struct name : std::integral_constant<bool, (__VA_ARGS__)> {}; \
+  template <class T> constexpr bool name##_v = name<T>::value;
+#define GAMBOA_PAIR(name, ...)                                                       \
+  template <class T, class U> struct name : std::integral_constant<bool, (__VA_ARGS__)> {}; \
+  template <class T, class U> constexpr bool name##_v = name<T, U>::value;
+GAMBOA_CHANGE(remove_const, T) GAMBOA_CASE(remove_const, const T, T)
+GAMBOA_CHANGE(remove_volatile, T) GAMBOA_CASE(remove_volatile, volatile T, T)
+GAMBOA_CHANGE(remove_cv, remove_const_t<remove_volatile_t<T>>)
+GAMBOA_CHANGE(remove_reference, T) GAMBOA_CASE(remove_reference, T &, T) GAMBOA_CASE(remove_reference, T &&, T)
+GAMBOA_CHANGE(remove_cvref, remove_cv_t<remove_reference_t<T>>)
+GAMBOA_CHANGE(remove_pointer, T) GAMBOA_CASE(remove_pointer, T *, T) GAMBOA_CASE(remove_pointer, T *const, T)
+GAMBOA_CASE(remove_pointer, T *volatile, T) GAMBOA_CASE(remove_pointer, T *const volatile, T)
+GAMBOA_CHANGE(add_const, const T)
+GAMBOA_CHANGE(add_pointer, remove_reference_t<T> *)
+GAMBOA_CHANGE(underlying_type, __underlying_type(T))
+template <class T> __device__ T by_value(T);
+GAMBOA_CHANGE(decay, decltype(by_value(declval<T>())))
+template <class T, class U> struct common_type { using type = decay_t<decltype(true ? declval<T>() : declval<U>())>; };
+template <class T, class U> using common_type_t = typename common_type<T, U>::type;
+
+GAMBOA_PAIR(is_same, __is_same(T, U))
+GAMBOA_PAIR(is_base_of, __is_base_of(T, U))
+template <class T> __device__ void accept(T);
+template <class T, class U> __device__ auto converts(int) -> decltype(accept<U>(declval<T>()), true_type());
+template <class T, class U> __device__ false_type converts(...);
+GAMBOA_PAIR(is_convertible, decltype(converts<T, U>(0))::value)
+template <class T, class... Others> constexpr bool is_one_of = (__is_same(remove_cv_t<T>, Others) || ...);
+GAMBOA_TEST(is_void, is_one_of<T, void>)
+GAMBOA_TEST(is_integral, is_one_of<T, bool, char, signed char, unsigned char, wchar_t, char16_t, char32_t, short,
+                                   unsigned short, int, unsigned, long, unsigned long, long long, unsigned long long>)
+GAMBOA_TEST(is_floating_point, is_one_of<T, float, double, long double>)
+GAMBOA_TEST(is_arithmetic, is_integral_v<T> || is_floating_point_v<T>)
+template <class T> using number = conditional_t<is_arithmetic_v<T>, T, bool>;
+GAMBOA_TEST(is_signed, number<T>(-1) < number<T>(0))
+GAMBOA_TEST(is_unsigned, is_arithmetic_v<T> && !is_signed_v<T>)
+GAMBOA_TEST(is_const, !__is_same(T, remove_const_t<T>))
+GAMBOA_TEST(is_pointer, !__is_same(T, remove_pointer_t<T>))
+GAMBOA_TEST(is_reference, !__is_same(T, remove_reference_t<T>))
+GAMBOA_TEST(is_enum, __is_enum(T))
+GAMBOA_TEST(is_class, __is_class(T))
+GAMBOA_TEST(is_empty, __is_empty(T))
+GAMBOA_TEST(is_trivially_copyable, __is_trivially_copyable(T))
+GAMBOA_TEST(is_standard_layout, __is_standard_layout(T))
+template <class T, class Char, class Short, class Int, class Long, class LongLong>
+using of_rank = conditional_t<sizeof(T) == 1, Char, conditional_t<sizeof(T) == 2, Short,
+    conditional_t<is_one_of<T, long long, unsigned long long>, LongLong,
+    conditional_t<sizeof(T) == 8 || is_one_of<T, long, unsigned long>, Long, Int>>>>;
+GAMBOA_CHANGE(make_signed, of_rank<T, signed char, short, int, long, long long>)
+GAMBOA_CHANGE(make_unsigned, of_rank<T, unsigned char, unsigned short, unsigned, unsigned long, unsigned long long>)
+GAMBOA_CASE(make_signed, const T, const make_signed_t<T>)
+GAMBOA_CASE(make_unsigned, const T, const make_unsigned_t<T>)
+}
+#if HIP_VERSION_MAJOR == 6
+// Its own say no to a const int.
+template <class T> struct std::is_integral<const T> : gamboa_std::is_integral<T> {};
+template <class T> struct std::is_floating_point<const T> : gamboa_std::is_floating_point<T> {};
+template <class T> struct std::is_arithmetic<const T> : gamboa_std::is_arithmetic<T> {};
+#endif
+
+//// hiprtc: limits
+#include <cfloat>
+#include <type_traits>
+namespace gamboa_std {
+template <class T> struct numeric_limits {
+  static_assert(is_integral_v<T>, "numeric_limits has only the built-in types here");
+  static constexpr bool is_specialized = true, is_integer = true, is_signed = is_signed_v<T>;
+  static constexpr bool has_infinity = false, has_quiet_NaN = false;
+  static constexpr int digits = is_one_of<T, bool> ? 1 : 8 * sizeof(T) - is_signed;
+  static constexpr T max() { return T(~0ULL >> (64 - digits)); }
+  static constexpr T min() { return is_signed ? T(-1 - max()) : T(0); }
+  static constexpr T lowest() { return min(); }
+  static constexpr T epsilon() { return 0; }
+  static constexpr T infinity() { return 0; }
+  static constexpr T quiet_NaN() { return 0; }
+};
+#define GAMBOA_LIMITS(T, NAME)                                                     \
+  template <> struct numeric_limits<T> {                                           \
+    static constexpr bool is_specialized = true, is_integer = false, is_signed = true; \
+    static constexpr bool has_infinity = true, has_quiet_NaN = true;               \
+    static constexpr int digits = NAME##_MANT_DIG;                                 \
+    static constexpr T max() { return NAME##_MAX; }                                \
+    static constexpr T min() { return NAME##_MIN; }                                \
+    static constexpr T lowest() { return -NAME##_MAX; }                            \
+    static constexpr T epsilon() { return NAME##_EPSILON; }                        \
+    static constexpr T infinity() { return __builtin_inff(); }                     \
+    static constexpr T quiet_NaN() { return __builtin_nanf(""); }                  \
+  };
+GAMBOA_LIMITS(float, FLT)
+GAMBOA_LIMITS(double, DBL)
+template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
+}
+
+//// hiprtc: utility
+#include <type_traits>
+namespace gamboa_std {
+template <class T> constexpr remove_reference_t<T> &&move(T &&v) { return static_cast<remove_reference_t<T> &&>(v); }
+template <class T> constexpr T &&forward(remove_reference_t<T> &v) { return static_cast<T &&>(v); }
+template <class T> constexpr void swap(T &a, T &b) { T old = move(a); a = move(b); b = move(old); }
+template <class T, class U> struct pair { T first; U second; };
+}
+
 //// always: algorithm
 namespace std {
 template <class T> __device__ constexpr const T &min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> __device__ constexpr const T &max(const T &a, const T &b) { return a < b ? b : a; }
 }
 
-//// hiprtc: hip/hip_runtime.h hip/hip_fp16.h hip/hip_vector_types.h
+//// hiprtc: hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_fp16.h hip/hip_vector_types.h cuda_fp16.h
 #include <stddef.h>
+
+//// nvrtc: hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_vector_types.h
+#include <stddef.h>
+#define __HIP_PLATFORM_NVIDIA__ 1
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+
+//// nvrtc: hip/hip_fp16.h
+#include <cuda_fp16.h>
+
+//// nvrtc: hip/hip_cooperative_groups.h
+#include <cooperative_groups.h>
 
 //// missing: cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h vector_functions.h
 #include <stddef.h>

@@ -37,7 +37,7 @@ class ToolkitTest {
     }
     create("other/include/cuda_fp16.h");
     Path real = root.toRealPath();
-    assertThat(Toolkit.find(create(library), "cuda_fp16.h", root + "/other").folders())
+    assertThat(Toolkit.find(create(library), 0, "cuda_fp16.h", root + "/other").folders())
         .isEqualTo(expected.stream().map(real::resolve).toList());
   }
 
@@ -46,9 +46,40 @@ class ToolkitTest {
     Path library = create("a/b/lib/libnvrtc.so");
     Path include = create("other/include/cuda_fp16.h").getParent().toRealPath();
     assertThat(
-            Toolkit.find(library, "cuda_fp16.h", null, "\0", '"' + root.toString() + "/other\"")
+            Toolkit.find(library, 0, "cuda_fp16.h", null, "\0", '"' + root.toString() + "/other\"")
                 .folders())
         .containsExactly(include);
-    assertThat(Toolkit.find(library, "cuda_fp16.h").folders()).isEmpty();
+    assertThat(Toolkit.find(library, 0, "cuda_fp16.h").folders()).isEmpty();
+  }
+
+  private Path installation(String name, int version) throws IOException {
+    Files.writeString(
+        create(name + "/include/cuda_runtime_api.h"), "#define CUDART_VERSION  " + version + "\n");
+    return create(name + "/include/cuda_fp16.h").getParent().toRealPath();
+  }
+
+  @Test
+  void addsToAWheelOnlyTheHeadersOfItsOwnVersion() throws IOException {
+    Path library = create("nvidia/cu13/lib/libnvrtc.so");
+    Path wheel = installation("nvidia/cu13", 13000);
+    installation("later", 13010);
+    create("later/include/cccl/cub.cuh");
+    Path same = installation("same", 13000);
+    create("same/include/cccl/cub.cuh");
+    assertThat(
+            Toolkit.find(library, 13000, "cuda_fp16.h", root + "/later", root + "/same").folders())
+        .containsExactly(wheel, same, same.resolve("cccl"));
+    assertThat(Toolkit.find(library, 13000, "cuda_fp16.h", root + "/later").folders())
+        .containsExactly(wheel);
+  }
+
+  @Test
+  void aCompilerWithoutHeadersTakesThoseNearestToItsVersion() throws IOException {
+    Path library = create("a/b/lib/libnvrtc.so");
+    installation("13.0", 13000);
+    Path near = installation("12.6", 12060);
+    assertThat(
+            Toolkit.find(library, 12040, "cuda_fp16.h", root + "/13.0", root + "/12.6").folders())
+        .containsExactly(near);
   }
 }

@@ -3,6 +3,7 @@ package dev.gamboa.internal.backend.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.ChildJvm;
+import dev.gamboa.contract.Data;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.kernel.names.Symbols;
 import dev.gamboa.internal.kernel.source.BuildLog;
@@ -10,6 +11,7 @@ import dev.gamboa.internal.kernel.source.HeaderSearch;
 import dev.gamboa.internal.kernel.source.Includes;
 import dev.gamboa.internal.spi.Built;
 import dev.gamboa.internal.support.CompilerThreads;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,7 @@ class RealNvrtcTest {
           .collect(Collectors.joining());
     }
 
-    static void main() {
+    static void main(String[] arguments) {
       Built<CudaImage> built =
           compile(
               Source.cuda(
@@ -64,6 +66,17 @@ class RealNvrtcTest {
               + BuildLog.cleaned(built.log(), "k.cu")
               + "]");
 
+      for (String text :
+          List.of(Data.resource("traits.cu"), "#include <hip/hip_fp16.h>\n__device__ __half h;")) {
+        var _ = compile(Source.hip(text));
+      }
+      // People name the toolkit's folder themselves, and its headers then reach NVRTC by two ways.
+      String toolkit = "-I" + Path.of(arguments[0], "cuda/targets/x86_64-linux/include");
+      var _ =
+          compile(
+              Source.cuda(including("cuda_fp16.h cooperative_groups.h cuda/std/limits"))
+                  .withOptions(toolkit));
+
       String hopper = "__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }";
       System.out.println(
           compile(Source.cuda(hopper).withOptions("-arch=sm_90a")).code().kernels().keySet());
@@ -79,8 +92,10 @@ class RealNvrtcTest {
 
   @Test
   void compilesTheToolkitsHeadersItsOwnFeaturesAndRelocatableCode() {
-    String nvrtc = System.getProperty("gamboa.test.toolchain") + "/cuda/lib/libnvrtc.so.13";
-    assertThat(ChildJvm.run(Compiles.class, Map.of("GAMBOA_NVRTC_LIBRARY", nvrtc)).output())
+    String toolchain = System.getProperty("gamboa.test.toolchain");
+    String nvrtc = toolchain + "/cuda/lib/libnvrtc.so.13";
+    assertThat(
+            ChildJvm.run(Compiles.class, Map.of("GAMBOA_NVRTC_LIBRARY", nvrtc), toolchain).output())
         .isEqualTo("[total<__half, 128>] [lowest, none] []\n[_Z1kv]\n[_Z1kPi] [one, table]\n");
   }
 }
