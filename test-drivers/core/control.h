@@ -9,7 +9,7 @@ int gamboa_test_violations(char *text, size_t capacity);
 
 /* Live objects, one per line, each starting with its kind: memory, pinned, registered, stream,
    event, module, context, graph, or in HSA signal or reader. Retained
-   primary contexts are not listed. */
+   primary contexts are not listed, nor are their streams that have only ever been captured. */
 int gamboa_test_leaks(char *text, size_t capacity);
 
 /* Queues a closed gate: later work on the stream does not run, and waits on it block. */

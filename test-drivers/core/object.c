@@ -100,7 +100,7 @@ int objects_list_leaks(char *text, size_t capacity) {
     SCOPED_TEXT(lines);
     int count = 0;
     for (struct object *object = live.next; object != &live; object = object->next) {
-        if (object->implicit) continue;
+        if (object->implicit || object->kept) continue;
         text_format(&lines, "%s\n", object_label(object));
         count++;
     }

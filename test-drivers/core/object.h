@@ -31,6 +31,7 @@ struct object {
     struct domain *owner; /* NULL if it outlives every domain */
     bool alive;
     bool implicit; /* made by the driver itself, hence no leak */
+    bool kept;     /* a client has reason to keep it for the life of the process */
     int uses;      /* by queued or running work */
     struct object *previous, *next;
 };

@@ -149,15 +149,37 @@ hipError_t hipHostGetDevicePointer(void **device_pointer, void *pointer, unsigne
     return hipSuccess;
 }
 
+enum { PIECE_BYTES = 2 << 20 };
+
+static bool is_in_pieces(const struct allocation *allocation) {
+    return allocation && allocation->kind == MEMORY_DEVICE && posing_as("mapped-in-pieces");
+}
+
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDeviceptr_t pointer) {
     ENTER();
     REQUIRE(base && size);
     struct allocation *allocation = known_at(pointer);
     if (!allocation) RETURN(hipErrorNotFound);
-    *base = (void *)allocation->base;
+    *base = allocation->kind == MEMORY_REGISTERED ? NULL : (void *)allocation->base;
     *size = allocation->size;
+    if (is_in_pieces(allocation)) {
+        size_t offset = ((uintptr_t)pointer - allocation->base) & -PIECE_BYTES;
+        *base = (void *)(allocation->base + offset);
+        *size = allocation->size - offset < PIECE_BYTES ? allocation->size - offset : PIECE_BYTES;
+    }
     return hipSuccess;
 }
+
+#if POSED_MAJOR >= 6
+hipError_t hipMemGetAccess(unsigned long long *flags, const hipMemLocation *location, void *pointer) {
+    ENTER();
+    REQUIRE(flags && location && location->type == hipMemLocationTypeDevice);
+    TRY(device_require(location->id));
+    if (!is_in_pieces(known_at(pointer))) RETURN(hipErrorInvalidValue);
+    *flags = hipMemAccessFlagsProtReadWrite;
+    return hipSuccess;
+}
+#endif
 
 /* ROCm 5 numbers host and device memory one lower, and has no type for managed memory. */
 static hipMemoryType type_of(const struct allocation *allocation) {
@@ -209,8 +231,9 @@ hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hi
         ANSWER(BUFFER_ID, unsigned, allocation->id);
         ANSWER(IS_MANAGED, bool, known.isManaged);
         ANSWER(DEVICE_ORDINAL, int, known.device);
-        ANSWER(RANGE_START_ADDR, void *, allocation->base);
-        ANSWER(RANGE_SIZE, size_t, allocation->size);
+        ANSWER(RANGE_START_ADDR, void *, describe(allocation, (void *)allocation->base).hostPointer
+                                             ?: (void *)allocation->base);
+        ANSWER(RANGE_SIZE, uint32_t, allocation->size);
     default:
         RETURN(violation(hipErrorNotSupported, "the test driver lacks pointer attribute %d", attribute));
     }

@@ -13,6 +13,7 @@ struct member {
 
 /* Outlives its end, because events may still point to it. */
 struct capture {
+    unsigned long long id;
     unsigned mode;
     unsigned long thread;
     bool invalidated;
@@ -158,6 +159,10 @@ int capture_begin(void *handle, unsigned mode) {
         return violation(STATUS_ILLEGAL_STATE, "the stream is already being captured");
     }
     struct capture *capture = heap_zeroed(sizeof *capture);
+    static unsigned long long captures;
+    capture->id = ++captures;
+    stream->capture_lingers = false;
+    stream->object.kept = stream->context->object.implicit && !stream->queue.submitted;
     capture->mode = mode;
     capture->thread = thread_number();
     capture->members = heap_zeroed(MAX_CAPTURE_STREAMS * sizeof *capture->members);
@@ -231,5 +236,12 @@ int capture_exchange_mode(unsigned *mode) {
     unsigned previous = thread_mode;
     thread_mode = *mode;
     *mode = previous;
+    return STATUS_OK;
+}
+
+int capture_id(void *handle, unsigned long long *id) {
+    struct stream *stream;
+    TRY(stream_resolve(handle, &stream));
+    if (id && stream->capture) *id = stream->capture->id;
     return STATUS_OK;
 }

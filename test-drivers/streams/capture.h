@@ -43,3 +43,6 @@ int capture_end(void *stream, void **graph);
 int capture_status(void *stream, unsigned *status);
 int capture_dependencies(void *stream, unsigned *status, const void **nodes, size_t *count);
 int capture_exchange_mode(unsigned *mode);
+
+/* Writes the id of the stream's capture, if it has one and `id` is not NULL. */
+int capture_id(void *stream, unsigned long long *id);

@@ -84,6 +84,7 @@ void stream_submit(struct stream *stream, struct work *work) {
     if (stream->capture) {
         capture_add(stream, work);
     } else {
+        stream->object.kept = false;
         add_implicit_order(stream);
         queue_submit(&stream->queue, work);
     }

@@ -18,6 +18,7 @@ final class ManagedTensor {
   private static final int MAJOR_VERSION = 1;
   private static final int MINOR_VERSION = 3;
   private static final long READ_ONLY_FLAG = 1;
+  private static final long PADDED_FLAG = 1 << 2;
 
   /** A {@code DLTensor}. Its nested structs are spelled out in place, which moves no field. */
   private static final MemoryLayout TENSOR =
@@ -154,8 +155,11 @@ final class ManagedTensor {
   }
 
   boolean isReadOnly() {
-    return form == Form.VERSIONED
-        && (struct.get(JAVA_LONG, form.offset("flags")) & READ_ONLY_FLAG) != 0;
+    return has(READ_ONLY_FLAG);
+  }
+
+  private boolean has(long flag) {
+    return form == Form.VERSIONED && (struct.get(JAVA_LONG, form.offset("flags")) & flag) != 0;
   }
 
   long data() {
@@ -172,10 +176,15 @@ final class ManagedTensor {
   }
 
   Geometry geometry() {
+    int bits = Byte.toUnsignedInt(tensor.get(JAVA_BYTE, offset("bits")));
+    Validate.isTrue(
+        bits >= Byte.SIZE || !has(PADDED_FLAG),
+        "The tensor pads each value of %d bits to a byte, and a DataType is packed; send it as uint8",
+        bits);
     var type =
         new DataType(
             Byte.toUnsignedInt(tensor.get(JAVA_BYTE, offset("code"))),
-            Byte.toUnsignedInt(tensor.get(JAVA_BYTE, offset("bits"))),
+            bits,
             Short.toUnsignedInt(tensor.get(JAVA_SHORT, offset("lanes"))));
     int axes = tensor.get(JAVA_INT, offset("ndim"));
     Validate.isTrue(axes >= 0, "A tensor cannot have %d axes", axes);

@@ -86,12 +86,14 @@ public interface Interop extends AutoCloseable {
    * Joins a stream or queue that someone else owns, in the context that it was made in. It is never
    * destroyed, and is not touched after {@link #close}.
    *
+   * <p>A default stream means what it means in C. It is of the calling thread's current context, or
+   * of the first device's primary context if none is current.
+   *
    * <p><b>Trusts the caller</b> that the handle is a live stream of that runtime and stays so until
    * the result is closed.
    *
-   * @throws IllegalArgumentException for a default stream or an HSA queue, which does not tell its
-   *     device; for a HIP stream where both NVIDIA and AMD devices offer HIP; and for an
-   *     out-of-order OpenCL queue
+   * @throws IllegalArgumentException for an HSA queue, which does not tell its device; for a HIP
+   *     stream where both NVIDIA and AMD devices offer HIP; and for an out-of-order OpenCL queue
    * @throws UnavailableException if no device offers the runtime
    */
   static Interop adopt(ForeignRuntime runtime, MemorySegment stream) {
@@ -99,9 +101,9 @@ public interface Interop extends AutoCloseable {
   }
 
   /**
-   * Joins a stream on a given device, as {@link #adopt(ForeignRuntime, MemorySegment)} does. This
-   * form also takes the legacy default stream, as {@code NULL} or {@code CU_STREAM_LEGACY}, which
-   * then is the one of that device's context.
+   * Joins a stream on a given device, as {@link #adopt(ForeignRuntime, MemorySegment)} does. A
+   * default stream is of the thread's current context if that is on this card, and otherwise of the
+   * device's own. For the device of an adopted context it is always of that context.
    *
    * @throws IllegalArgumentException if the stream is of another device or is the per-thread
    *     default stream, or if the device does not offer the runtime

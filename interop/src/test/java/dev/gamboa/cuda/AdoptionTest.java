@@ -82,11 +82,8 @@ class AdoptionTest {
 
   @ParameterizedTest
   @ValueSource(longs = {0, 1})
-  void theLegacyDefaultStreamNeedsItsDeviceNamed(long address) {
+  void theLegacyDefaultStreamIsOfTheNamedDevice(long address) {
     MemorySegment legacy = MemorySegment.ofAddress(address);
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Interop.adopt(ForeignRuntime.CUDA, legacy))
-        .withMessageContaining("adopt(device");
     try (Interop io = Interop.adopt(Devices.get(1), ForeignRuntime.CUDA, legacy);
         DeviceBuffer buffer = Data.upload(io.stream(), 3)) {
       assertThat(io.stream().device()).isEqualTo(Devices.get(1));

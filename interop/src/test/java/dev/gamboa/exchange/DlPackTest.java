@@ -48,6 +48,7 @@ class DlPackTest {
   // Offsets in DLManagedTensorVersioned.
   private static final long MAJOR = 0;
   private static final long DELETER = 16;
+  private static final long FLAGS = 24;
   private static final long DATA = 32;
   private static final long DEVICE_TYPE = 40;
   private static final long DEVICE_ID = 44;
@@ -273,6 +274,13 @@ class DlPackTest {
 
   @Test
   void aRefusedTensorStaysTheCallers() throws InterruptedException {
+    assertRefused(
+        struct -> {
+          struct.set(JAVA_LONG, FLAGS, 1 << 2);
+          struct.set(JAVA_BYTE, BITS, (byte) 4);
+          struct.set(JAVA_BYTE, BITS + 1, (byte) 2);
+        },
+        "pads each value of 4 bits");
     assertRefused(struct -> struct.set(JAVA_INT, MAJOR, 2), "DLPack 2.x");
     assertRefused(struct -> struct.set(JAVA_INT, DEVICE_TYPE, 7), "DLDeviceType 7");
     assertRefused(struct -> struct.set(JAVA_INT, AXES, -1), "-1 axes");

@@ -5,33 +5,68 @@ import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the device and context of someone else's stream, and joins it there. */
 final class Adoption {
+  private static final Set<ForeignRuntime> HAVE_DEFAULT_STREAMS =
+      Set.of(ForeignRuntime.CUDA, ForeignRuntime.CUDA_DRIVER, ForeignRuntime.HIP);
+
   private Adoption() {}
 
   static CoreStream adopt(
       @Nullable CoreDevice named, ForeignRuntime runtime, MemorySegment handle) {
     Validate.isTrue(handle.isNative(), "A stream handle cannot be a heap segment");
     MemorySegment stream = MemorySegment.ofAddress(handle.address());
+    boolean isDefault =
+        HAVE_DEFAULT_STREAMS.contains(runtime) && StreamOrigin.isDefaultStream(stream);
+    if (isDefault && stream.address() == StreamOrigin.PER_THREAD_STREAM) {
+      throw new IllegalArgumentException(
+          "The per-thread default stream cannot be adopted: it is another stream on each thread");
+    }
+    Context context = retainContext(named, runtime, stream, isDefault);
+    try {
+      return CoreStream.adopt(context, runtime, stream);
+    } finally {
+      context.state.release();
+    }
+  }
+
+  private static Context retainContext(
+      @Nullable CoreDevice named, ForeignRuntime runtime, MemorySegment stream, boolean isDefault) {
     for (CoreDevice device : candidates(named, runtime)) {
       StreamOrigin origin = device.hardware().originOf(runtime, stream);
-      if (origin != null) {
-        Context context = retainContext(device, origin, named != null);
-        try {
-          return CoreStream.adopt(context, runtime, stream);
-        } finally {
-          context.state.release();
+      // A caller who names another card than the current one, or an adopted context, means that.
+      if (isDefault && named != null && (origin == null || !named.listed().equals(named))) {
+        return retained(named);
+      }
+      switch (origin) {
+        case null -> {}
+        case StreamOrigin.Foreign foreign -> {
+          return device.listed().retainForeign(foreign);
+        }
+        case StreamOrigin.Primary _ -> {
+          return retained(device.listed());
+        }
+        case StreamOrigin.Untold(String what) -> {
+          Validate.isTrue(
+              named != null,
+              "%s does not tell its device; use adopt(device, runtime, stream)",
+              what);
+          return retained(device);
         }
       }
     }
     throw new IllegalArgumentException(
-        "The "
-            + runtime.ompName()
-            + " stream is not of "
-            + (named == null ? "any device in Devices.all()" : named));
+        "The %s stream is not of %s"
+            .formatted(runtime.ompName(), named == null ? "any device in Devices.all()" : named));
+  }
+
+  private static Context retained(CoreDevice device) {
+    device.context().state.retain();
+    return device.context();
   }
 
   private static List<CoreDevice> candidates(@Nullable CoreDevice named, ForeignRuntime runtime) {
@@ -56,18 +91,5 @@ final class Adoption {
         "A hip stream may be of an NVIDIA or an AMD device here; use adopt(device, runtime,"
             + " stream)");
     return devices;
-  }
-
-  private static Context retainContext(CoreDevice device, StreamOrigin origin, boolean named) {
-    return switch (origin) {
-      case StreamOrigin.Foreign foreign -> device.listed().retainForeign(foreign);
-      case StreamOrigin.Primary _ -> device.listed().context();
-      case StreamOrigin.Untold(String what) -> {
-        Validate.isTrue(
-            named, "%s does not tell its device; use adopt(device, runtime, stream)", what);
-        device.context().state.retain();
-        yield device.context();
-      }
-    };
   }
 }

@@ -19,7 +19,8 @@ public interface BackendDevice {
   BackendContext openPrimary();
 
   /**
-   * Finds the context of someone else's stream.
+   * Finds the context of someone else's stream. A default stream is of the thread's current
+   * context, or of the primary one if none is current.
    *
    * @return null if the stream is of another device
    * @throws IllegalArgumentException for a kind of stream that cannot be adopted

@@ -1,10 +1,21 @@
 package dev.gamboa.internal.spi;
 
+import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 
 /** Where a foreign stream lives. */
 public sealed interface StreamOrigin {
-  /** The handle does not tell, as with a default stream: the caller has to name the device. */
+  /** With NULL, CUDA's and HIP's default stream of the context that is current. */
+  long LEGACY_STREAM = 1;
+
+  /** The calling thread's own stream in that context. */
+  long PER_THREAD_STREAM = 2;
+
+  static boolean isDefaultStream(MemorySegment stream) {
+    return stream.address() >= 0 && stream.address() <= PER_THREAD_STREAM;
+  }
+
+  /** The handle does not tell, as with an HSA queue: the caller has to name the device. */
   record Untold(String what) implements StreamOrigin {}
 
   /** The device's primary context. */

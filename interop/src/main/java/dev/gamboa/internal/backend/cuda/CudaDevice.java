@@ -22,6 +22,8 @@ import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** An NVIDIA GPU. */
@@ -30,11 +32,14 @@ final class CudaDevice implements BackendDevice {
   private static final List<ForeignRuntime> RUNTIMES =
       List.of(ForeignRuntime.CUDA, ForeignRuntime.CUDA_DRIVER, ForeignRuntime.HIP);
 
-  private static final long STREAM_LEGACY = 1;
-  private static final long STREAM_PER_THREAD = 2;
-
   /** What every card with clusters takes. */
   private static final int PORTABLE_CLUSTER_SIZE = 8;
+
+  /** The device of each primary context that we hold, by address. They are held for good. */
+  private static final Map<Long, Integer> PRIMARIES = new ConcurrentHashMap<>();
+
+  /** The same for the foreign contexts that we are in. Both save driver calls when joining. */
+  private static final Map<ContextIdentity, Integer> JOINED = new ConcurrentHashMap<>();
 
   /** The {@code CUdevice}. */
   final int id;
@@ -140,7 +145,9 @@ final class CudaDevice implements BackendDevice {
 
   @Override
   public BackendContext openPrimary() {
-    return new CudaContext(this, new CudaDriver(this, retainPrimary()));
+    MemorySegment context = retainPrimary();
+    PRIMARIES.put(context.address(), id);
+    return new CudaContext(this, new CudaDriver(this, context));
   }
 
   @Override
@@ -156,23 +163,37 @@ final class CudaDevice implements BackendDevice {
 
   @Override
   public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment stream) {
-    if (stream.address() == STREAM_PER_THREAD) {
-      throw new IllegalArgumentException(
-          "The per-thread default stream cannot be adopted: it is another stream on each thread");
-    }
-    if (stream.address() == 0 || stream.address() == STREAM_LEGACY) {
-      return new StreamOrigin.Untold("The legacy default stream");
-    }
     MemorySegment cell = Scratch.ofThread();
-    check(Cuda.cuStreamGetCtx(stream, cell), "cuStreamGetCtx");
+    if (StreamOrigin.isDefaultStream(stream)) {
+      check(Cuda.cuCtxGetCurrent(cell), "cuCtxGetCurrent");
+    } else {
+      check(Cuda.cuStreamGetCtx(stream, cell), "cuStreamGetCtx");
+    }
     MemorySegment context = MemorySegment.ofAddress(cell.get(JAVA_LONG, 0));
+    Integer primaryOf =
+        context.address() == 0 ? Integer.valueOf(id) : PRIMARIES.get(context.address());
+    if (primaryOf != null) {
+      return primaryOf == id ? new StreamOrigin.Primary() : null;
+    }
+    ContextIdentity identity = identityOf(context);
     CudaDriver driver = new CudaDriver(this, context);
-    if (driver.call(CudaDevice::currentDevice) != id) {
+    Integer joinedOn = JOINED.get(identity);
+    if (id != (joinedOn != null ? joinedOn : driver.ask(CudaDevice::currentDevice))) {
       return null;
     }
-    return isPrimary(context)
-        ? new StreamOrigin.Primary()
-        : new StreamOrigin.Foreign(identityOf(context), () -> new CudaContext(this, driver));
+    if (joinedOn == null && isPrimary(context)) {
+      return new StreamOrigin.Primary();
+    }
+    return new StreamOrigin.Foreign(
+        identity,
+        () -> {
+          JOINED.put(identity, id);
+          return new CudaContext(this, driver);
+        });
+  }
+
+  static void forget(MemorySegment context) {
+    JOINED.keySet().removeIf(identity -> identity.address == context.address());
   }
 
   private static int currentDevice(MemorySegment cell) {

@@ -47,6 +47,11 @@ final class CudaDriver extends Driver {
   }
 
   @Override
+  protected void release() {
+    CudaDevice.forget(context);
+  }
+
+  @Override
   protected CallerScope callerScope() {
     return scope;
   }
@@ -239,11 +244,17 @@ final class CudaDriver extends Driver {
               Cuda.CU_POINTER_ATTRIBUTE_MEMORY_TYPE(),
               Cuda.CU_POINTER_ATTRIBUTE_IS_MANAGED(),
               Cuda.CU_POINTER_ATTRIBUTE_BUFFER_ID(),
-              Cuda.CU_POINTER_ATTRIBUTE_DEVICE_POINTER());
-      MemorySegment values = arena.allocate(JAVA_LONG, 4);
+              Cuda.CU_POINTER_ATTRIBUTE_DEVICE_POINTER(),
+              // Unlike cuMemGetAddressRange, these span a reserved range that is mapped in pieces.
+              Cuda.CU_POINTER_ATTRIBUTE_RANGE_START_ADDR(),
+              Cuda.CU_POINTER_ATTRIBUTE_RANGE_SIZE());
+      MemorySegment values = arena.allocate(JAVA_LONG, 6);
       long at = values.address();
-      MemorySegment places = arena.allocateFrom(JAVA_LONG, at, at + 8, at + 16, at + 24);
-      check(Cuda.cuPointerGetAttributes(4, attributes, places, address), "cuPointerGetAttributes");
+      MemorySegment places =
+          arena.allocateFrom(JAVA_LONG, at, at + 8, at + 16, at + 24, at + 32, at + 40);
+      check(Cuda.cuPointerGetAttributes(6, attributes, places, address), "cuPointerGetAttributes");
+      long left =
+          KnownMemory.bytesLeft(address, values.get(JAVA_LONG, 32), values.get(JAVA_LONG, 40));
       int type = values.get(JAVA_INT, 0);
       Place place =
           values.get(JAVA_INT, 8) != 0
@@ -251,7 +262,7 @@ final class CudaDriver extends Driver {
               : type == Cuda.CU_MEMORYTYPE_HOST() ? Place.PINNED : Place.DEVICE;
       return type == 0
           ? null
-          : new KnownMemory(values.get(JAVA_LONG, 16), values.get(JAVA_LONG, 24), place);
+          : new KnownMemory(values.get(JAVA_LONG, 16), values.get(JAVA_LONG, 24), place, left);
     }
   }
 

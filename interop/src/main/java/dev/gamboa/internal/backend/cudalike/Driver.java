@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that CUDA and HIP both have, for one context. Each method is one driver call with its
- * status checked, and all but the first five need that context {@linkplain #enter entered}.
+ * status checked, and all but the first six need that context {@linkplain #enter entered}.
  *
  * <p>The context is a property of the system thread, so a virtual thread must not {@linkplain
  * Carriers#mayMove be able to move} between entering and leaving. Hot paths test for that
@@ -44,6 +44,9 @@ public abstract class Driver {
    * Restores the thread's context. It does not throw, since the call before it has taken effect.
    */
   protected abstract void leave(int token, MemorySegment cell);
+
+  /** Notes that a foreign context has gone back to its owner. */
+  protected void release() {}
 
   /** Does what {@link BackendContext#callerScope} describes. */
   protected abstract CallerScope callerScope();
@@ -107,6 +110,11 @@ public abstract class Driver {
 
   /** Returns what the driver knows of an address, or null if it is none of the driver's. */
   protected abstract @Nullable KnownMemory lookUp(long address);
+
+  /** Returns whether an address is in a reserved range, which may go on past its allocation. */
+  protected boolean isMappedInPieces(long address) {
+    return false;
+  }
 
   protected abstract void register(MemorySegment segment);
 

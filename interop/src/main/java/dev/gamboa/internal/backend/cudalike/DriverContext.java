@@ -16,8 +16,10 @@ import dev.gamboa.internal.support.Segments;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
+import java.util.Queue;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,12 @@ public abstract class DriverContext implements BackendContext {
   /** Weak, since an adopted context comes and goes. */
   private final Set<DriverContext> peers =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  /**
+   * They last as long as the context. A library's handle keeps the stream of a recorded call, and
+   * rocBLAS looks at that when it is given its next one.
+   */
+  private final Queue<DriverStream> captureStreams = new ConcurrentLinkedQueue<>();
 
   protected DriverContext(Driver driver, DeviceFacts facts) {
     this.driver = driver;
@@ -164,11 +172,7 @@ public abstract class DriverContext implements BackendContext {
                 "Cannot register %d bytes at %#x: only part of them is in one allocation or registration that the driver already has"
                     .formatted(segment.byteSize(), segment.address()));
           }
-          long address =
-              first.deviceAddress() != 0
-                  ? first.deviceAddress()
-                  : driver.deviceAddressOf(segment.address(), cell);
-          return borrowed(address, segment, first.place());
+          return borrowed(onDevice(segment.address(), first, cell), segment, first.place());
         });
   }
 
@@ -194,17 +198,58 @@ public abstract class DriverContext implements BackendContext {
   @Override
   public final BackendMemory borrow(MemorySegment handle, long byteSize) {
     long address = handle.address();
-    Place place = byteSize == 0 ? Place.DEVICE : driver.call(_ -> placeOf(driver.lookUp(address)));
-    return borrowed(address, MemorySegment.NULL, place);
+    if (byteSize == 0) {
+      return borrowed(address, MemorySegment.NULL, Place.DEVICE);
+    }
+    return driver.ask(
+        cell -> {
+          KnownMemory known = driver.lookUp(address);
+          if (known == null) {
+            return borrowed(address, MemorySegment.NULL, Place.PAGEABLE);
+          }
+          if (byteSize > known.bytesLeft()
+              && !(driver.isMappedInPieces(address)
+                  && driver.isMappedInPieces(address + byteSize - 1))) {
+            throw new IllegalArgumentException(
+                "The allocation has %s bytes from %#x on, not %s"
+                    .formatted(known.bytesLeft(), address, byteSize));
+          }
+          return borrowed(onDevice(address, known, cell), MemorySegment.NULL, known.place());
+        });
   }
 
-  private static Place placeOf(@Nullable KnownMemory known) {
-    return known == null ? Place.PAGEABLE : known.place();
+  /** Registered host memory may have another address on the device. */
+  private long onDevice(long address, KnownMemory known, MemorySegment cell) {
+    if (known.place() != Place.PINNED) {
+      return address;
+    }
+    return known.deviceAddress() != 0
+        ? known.deviceAddress()
+        : driver.deviceAddressOf(address, cell);
   }
 
   @Override
   public final @Nullable BackendGraph buildGraph(Consumer<BackendGraph.Capture> operations) {
-    return driver.hasGraphs() ? DriverGraph.capture(driver, operations) : null;
+    if (!driver.hasGraphs()) {
+      return null;
+    }
+    DriverStream stream = captureStreams.poll();
+    if (stream == null) {
+      stream = new DriverStream(driver, driver.call(driver::createStream), true, false);
+    }
+    try {
+      return DriverGraph.capture(driver, stream, operations);
+    } finally {
+      captureStreams.add(stream);
+    }
+  }
+
+  @Override
+  public final void release() {
+    driver.release();
+    for (DriverStream stream; (stream = captureStreams.poll()) != null; ) {
+      Undo.quietly(stream::release);
+    }
   }
 
   @Override

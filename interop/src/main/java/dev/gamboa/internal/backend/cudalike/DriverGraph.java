@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executable CUDA or HIP graph, captured on a stream of its own.
+ * An executable CUDA or HIP graph, captured on a stream that has no other use.
  *
  * @param source what it was made from, which an update needs for naming a node
  */
@@ -33,8 +33,8 @@ record DriverGraph(
   }
 
   /** Returns null if another thread spoilt the capture, as a wait for the whole device does. */
-  static @Nullable DriverGraph capture(Driver driver, Consumer<Capture> operations) {
-    DriverStream stream = new DriverStream(driver, driver.call(driver::createStream), true, false);
+  static @Nullable DriverGraph capture(
+      Driver driver, DriverStream stream, Consumer<Capture> operations) {
     try {
       driver.run(() -> driver.beginCapture(stream.handle()));
       Undo.ifFails(
@@ -46,8 +46,6 @@ record DriverGraph(
         return null;
       }
       throw e;
-    } finally {
-      Undo.quietly(stream::release);
     }
   }
 

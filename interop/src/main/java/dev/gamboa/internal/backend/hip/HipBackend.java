@@ -33,7 +33,7 @@ public final class HipBackend implements Backend {
       hipHostFree hipHostRegister hipHostUnregister hipHostGetDevicePointer hipMemcpyAsync
       hipMemcpy2DAsync hipMemsetAsync hipModuleLoadData hipModuleUnload hipModuleGetFunction
       hipModuleLaunchKernel hipStreamBeginCapture hipStreamEndCapture hipGraphInstantiateWithFlags
-      hipGraphDestroy hipGraphLaunch hipGraphExecDestroy hipGetLastError hipPointerGetAttributes
+      hipGraphDestroy hipGraphLaunch hipGraphExecDestroy hipGetLastError hipPointerGetAttributes hipMemGetAddressRange
       hipStreamQuery hipPointerGetAttribute hipDeviceCanAccessPeer hipDeviceEnablePeerAccess hipModuleGetGlobal
       hipModuleOccupancyMaxActiveBlocksPerMultiprocessor hipModuleOccupancyMaxPotentialBlockSize
       """;

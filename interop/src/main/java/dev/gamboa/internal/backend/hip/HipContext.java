@@ -7,6 +7,7 @@ import dev.gamboa.internal.spi.BackendProgram;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.Built;
 import dev.gamboa.internal.spi.Compilation;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.MemorySegment;
 
 /** The one context of a HIP device. */
@@ -35,7 +36,7 @@ final class HipContext extends DriverContext {
   /** Up to HIP 6.2, {@code hipStreamLegacy} is taken for a pointer; NULL is the same stream. */
   @Override
   public BackendStream adoptStream(ForeignRuntime runtime, MemorySegment stream) {
-    boolean legacy = stream.address() == HipDevice.STREAM_LEGACY;
+    boolean legacy = stream.address() == StreamOrigin.LEGACY_STREAM;
     return super.adoptStream(runtime, legacy ? MemorySegment.NULL : stream);
   }
 

@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An AMD GPU as HIP lists it. */
 final class HipDevice implements AmdDevice {
-  static final long STREAM_LEGACY = 1;
-  private static final long STREAM_PER_THREAD = 2;
-
   /** The {@code hipDevice_t}, which is the device's ordinal. */
   final int id;
 
@@ -142,13 +139,13 @@ final class HipDevice implements AmdDevice {
   /** A HIP device has one context, so no stream is of a foreign one. */
   @Override
   public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment stream) {
-    if (stream.address() == STREAM_PER_THREAD) {
-      throw new IllegalArgumentException(
-          "The per-thread default stream cannot be adopted: it is another stream on each thread");
-    }
-    if (stream.address() == 0 || stream.address() == STREAM_LEGACY) {
-      return new StreamOrigin.Untold("The null stream");
-    }
-    return HipVersion.deviceOf(stream) == id ? new StreamOrigin.Primary() : null;
+    int owner = StreamOrigin.isDefaultStream(stream) ? current() : HipVersion.deviceOf(stream);
+    return owner == id ? new StreamOrigin.Primary() : null;
+  }
+
+  static int current() {
+    MemorySegment cell = Scratch.ofThread();
+    check(Hip.hipGetDevice(cell), "hipGetDevice");
+    return cell.get(JAVA_INT, 0);
   }
 }

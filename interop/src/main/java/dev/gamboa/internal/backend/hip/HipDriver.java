@@ -40,8 +40,7 @@ final class HipDriver extends Driver {
   @Override
   protected int enter(MemorySegment cell) {
     assert !Carriers.mayMove();
-    check(Hip.hipGetDevice(cell), "hipGetDevice");
-    int previous = cell.get(JAVA_INT, 0);
+    int previous = HipDevice.current();
     if (previous != device.id) {
       check(Hip.hipSetDevice(device.id), "hipSetDevice");
     }
@@ -245,14 +244,44 @@ final class HipDriver extends Driver {
       check(
           Hip.hipPointerGetAttribute(id, Hip.HIP_POINTER_ATTRIBUTE_BUFFER_ID(), pointer),
           "hipPointerGetAttribute");
+      long onHost = hipPointerAttribute_t.hostPointer(facts).address();
       Place place =
           hipPointerAttribute_t.isManaged(facts) != 0
               ? Place.MANAGED
-              : hipPointerAttribute_t.hostPointer(facts).address() != 0
-                  ? Place.PINNED
-                  : Place.DEVICE;
+              : onHost != 0 ? Place.PINNED : Place.DEVICE;
       // Host memory's address on this device may not be the one on the device that it was made for.
-      return new KnownMemory(id.get(JAVA_LONG, 0), place == Place.PINNED ? 0 : onDevice, place);
+      return new KnownMemory(
+          id.get(JAVA_LONG, 0),
+          place == Place.PINNED ? 0 : onDevice,
+          place,
+          bytesLeft(MemorySegment.ofAddress(onHost != 0 ? onHost : address), arena));
+    }
+  }
+
+  /** One call gives no start for registered memory, and the other only 32 bits of a size. */
+  private static long bytesLeft(MemorySegment pointer, Arena arena) {
+    MemorySegment start = arena.allocate(JAVA_LONG);
+    MemorySegment size = arena.allocate(JAVA_LONG);
+    check(Hip.hipMemGetAddressRange(start, size, pointer), "hipMemGetAddressRange");
+    if (start.get(JAVA_LONG, 0) == 0) {
+      check(
+          Hip.hipPointerGetAttribute(start, Hip.HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR(), pointer),
+          "hipPointerGetAttribute");
+    }
+    return KnownMemory.bytesLeft(
+        pointer.address(), start.get(JAVA_LONG, 0), size.get(JAVA_LONG, 0));
+  }
+
+  /** HIP takes each piece for an allocation. Only such memory has access rights to tell. */
+  @Override
+  protected boolean isMappedInPieces(long address) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment location =
+          arena.allocateFrom(JAVA_INT, Hip.hipMemLocationTypeDevice(), device.id);
+      return Hip.library().hasSymbol("hipMemGetAccess")
+          && HipStatus.succeeded(
+              Hip.hipMemGetAccess(
+                  arena.allocate(JAVA_LONG), location, MemorySegment.ofAddress(address)));
     }
   }
 

@@ -17,6 +17,7 @@ import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's memory, queues and code. HSA has no context of its own and no current device. */
@@ -134,7 +135,24 @@ final class HsaContext implements BackendContext {
 
   @Override
   public BackendMemory borrow(MemorySegment handle, long byteSize) {
-    return new Memory(handle, MemorySegment.NULL, () -> {});
+    long address = handle.address();
+    PointerInfo known = byteSize == 0 ? null : new PointerInfo().ask(address);
+    if (known != null && (known.isFromPool() || known.isLocked())) {
+      // Locked memory has another address on the device, and either may be given.
+      long offset = address - known.agentStart();
+      if (offset < 0 || offset >= known.byteSize()) {
+        offset = address - known.hostStart();
+      }
+      long left = known.byteSize() - offset;
+      Validate.isTrue(
+          byteSize <= left,
+          "The allocation has %s bytes from %#x on, not %s",
+          left,
+          address,
+          byteSize);
+      address = known.agentStart() + offset;
+    }
+    return new Memory(MemorySegment.ofAddress(address), MemorySegment.NULL, () -> {});
   }
 
   @Override
