@@ -21,6 +21,7 @@
     <module>bindings-opencl</module>
     <module>jextract-scripts</module>
     <module>interop</module>
+    <module>blas</module>
     <module>bom</module>
     <module>cli</module>
     <module>bench</module>
@@ -297,7 +298,7 @@
                   <quiet>true</quiet>
                   <use>false</use>
                   <detectOfflineLinks>false</detectOfflineLinks>
-                  <excludePackageNames>dev.gamboa.internal.*:dev.gamboa.bindings.loader.internal</excludePackageNames>
+                  <excludePackageNames>dev.gamboa.internal.*:dev.gamboa.bindings.loader.internal:dev.gamboa.blas.generated</excludePackageNames>
                   <additionalOptions>--no-fonts</additionalOptions>
                   <additionalJOptions>
                     <option>-J-XX:TieredStopAtLevel=1</option>
@@ -347,6 +348,7 @@
                     <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                     <excludes>
                       <exclude>dev.gamboa.internal</exclude>
+                      <exclude>dev.gamboa.blas.generated</exclude>
                     </excludes>
                   </parameter>
                 </configuration>

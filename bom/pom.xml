@@ -22,6 +22,11 @@
       </dependency>
       <dependency>
         <groupId>dev.gamboa</groupId>
+        <artifactId>gamboa-blas</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.gamboa</groupId>
         <artifactId>gamboa-bindings-loader</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,6 +1,7 @@
 # These stay relative, because make cannot name a file whose path has a space.
 TOOLCHAIN ?= ../.toolchain
 CUDA ?= $(TOOLCHAIN)/cuda/targets/x86_64-linux
+CUBLAS ?= $(TOOLCHAIN)/cublas/targets/x86_64-linux
 HSA ?= $(TOOLCHAIN)/hsa
 OPENCL ?= $(TOOLCHAIN)/opencl
 ROCM ?= $(TOOLCHAIN)/rocm
@@ -37,6 +38,9 @@ GENERATED := $(addprefix $(BUILD)/generated/,shim.txt cuda_errors.inc hip_errors
 	hiprtc_errors.inc hsa_errors.inc hip/hiprtc.h hip/hip_deprecated.h)
 HIP_HEADER := $(BUILD)/generated/hip/hip_runtime_api.h
 HIP_BINDINGS := ../bindings-hip/src/generated/java/dev/gamboa/bindings
+HIPBLAS := $(BUILD)/blas/libhipblas.so.2 $(BUILD)/blas/libhipblas.so.3
+HIPBLAS_HEADER := $(BUILD)/generated/hipblas/hipblas.h
+HIPBLAS_BINDING := ../blas/src/generated/java/dev/gamboa/blas/generated/Hipblas.java
 MEASURED := ../jextract-scripts/measured
 
 .PHONY: all check clean
@@ -44,7 +48,7 @@ MEASURED := ../jextract-scripts/measured
 
 all: $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13 $(BUILD)/cuda-old/libcuda.so.1 \
 	$(AMD_DRIVERS) $(BUILD)/hip/libhiprtc.so.6 $(BUILD)/hip/hiprtc-helper \
-	$(BUILD)/opencl/libopencl-shim.so
+	$(BUILD)/opencl/libopencl-shim.so $(BUILD)/blas/libcublas.so.13 $(HIPBLAS)
 
 CLIENTS := cuda hip hsa measured
 .PHONY: $(addprefix check-,$(CLIENTS))
@@ -93,6 +97,21 @@ $(BUILD)/opencl/libopencl-shim.so: $(call objects,,$(wildcard opencl/*.c)) openc
 client = $(call objects,,check/harness.c $(wildcard $(patsubst %,check/%/*.c,$(1))))
 library = -L$(BUILD)/$(1) -l:$(2) -Wl,-rpath,'$$ORIGIN/../$(1)'
 
+$(BUILD)/blas/libcublas.so.13: $(call objects,,blas/cublas.c) blas/exports.map \
+	| $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13
+	$(LINK_LIBRARY)
+$(BUILD)/blas/libcublas.so.13: private SHARED += $(call library,cuda,libcuda.so.1) -l:libnvrtc.so.13
+$(BUILD)/objects/blas/cublas.o: EXTRA = -isystem $(CUBLAS)/include
+
+# HIPBLAS_INCLUDE_2 or _3 may name a folder with AMD's own headers, which no stable distribution has.
+$(HIPBLAS): $(BUILD)/blas/libhipblas.so.%: blas/hipblas.c $(wildcard blas/*.h) blas/exports.map \
+	$(HIPBLAS_HEADER) $(GENERATED) | $(BUILD)/hip/libamdhip64.so.6 $(BUILD)/hip/libhiprtc.so.6
+	@mkdir -p $(@D)
+	$(CC) -std=gnu17 -Wall -Wextra -Werror $(CFLAGS) -fPIC -pthread -I. -D__HIP_PLATFORM_AMD__ \
+		-DHIPBLAS_MAJOR=$* -isystem $(or $(HIPBLAS_INCLUDE_$*),$(BUILD)/generated) $< $(SHARED) \
+		-Wl,--version-script=blas/exports.map $(call library,hip,libamdhip64.so.6) -l:libhiprtc.so.6 \
+		-o $@.new && mv $@.new $@
+
 $(BUILD)/check/cuda-check: $(call client,cuda) | all
 	$(call LINK,$(call library,cuda,libcuda.so.1) -l:libnvrtc.so.13 -lm)
 
@@ -140,6 +159,13 @@ $(HIP_HEADER): hip/declarations.awk $(HIP_BINDINGS)/hip/Hip.java $(HIP_BINDINGS)
 
 $(addprefix $(BUILD)/generated/hip/,hiprtc.h hip_deprecated.h): $(HIP_HEADER)
 	echo '#include "$(<F)"' > $@
+
+# jextract drops the names of hipBLAS's enums, since they have no tags.
+$(HIPBLAS_HEADER): hip/declarations.awk $(HIPBLAS_BINDING)
+	@mkdir -p $(@D) $(@D)/../rocblas
+	printf 'typedef unsigned hipblas%s_t;\n' Status Operation PointerMode ComputeType GemmAlgo > $@
+	LC_ALL=C awk -f $^ >> $@
+	touch $(@D)/../rocblas/rocblas.h
 
 # Lists the enumerators that begin with $(1) as STATUS(name).
 LIST_STATUSES = mkdir -p $(@D) && \

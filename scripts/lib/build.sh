@@ -13,7 +13,7 @@ run_maven() {
 is_built() {
   local target=$root/$1/target inputs=("$root/pom.xml" "$root/.mvn") module path
   [[ -f $target/built && -f $target/gamboa-$1.jar && -d $target/lib ]] || return 1
-  for module in "$root"/bindings-* "$root/interop" "$root/$1"; do
+  for module in "$root"/bindings-* "$root/interop" "$root/blas" "$root/$1"; do
     for path in "$module"/{pom.xml,src/main,src/generated}; do
       [[ ! -e $path ]] || inputs+=("$path")
     done

@@ -118,7 +118,8 @@ CUresult cuStreamGetCaptureInfo_v2(CUstream, CUstreamCaptureStatus *, cuuint64_t
 CUresult cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
                                    CUgraph *graph, const CUgraphNode **nodes, size_t *count) {
     ENTER();
-    REQUIRE(!id && !graph);
+    REQUIRE(!graph);
+    TRY(capture_id(stream, (unsigned long long *)id));
     return capture_dependencies(stream, status, (const void **)nodes, count);
 }
 

@@ -6,7 +6,7 @@
     margin = $0
     sub(/\{.*/, "", margin)
     # The class of a struct quotes the whole first, and then each field again.
-    quoting = FILENAME ~ /\/Hip(rtc)?\.java$/ || margin == " * "
+    quoting = FILENAME ~ /\/Hip(rtc|blas)?\.java$/ || margin == " * "
     text = ""
     depth = 0
     next
@@ -69,7 +69,7 @@ function print_enum(type,    alias) {
         return
     }
     alias = type
-    sub(/_enum$/, "", alias)
+    sub(/_(enum)?$/, "", alias)
     printf "typedef enum %s {\n%s} %s;\n", type, enumerators[type], alias
 }
 

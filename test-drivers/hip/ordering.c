@@ -163,8 +163,9 @@ hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus
                                       unsigned long long *id, hipGraph_t *graph,
                                       const hipGraphNode_t **nodes, size_t *count) {
     ENTER();
-    REQUIRE(!id && !graph && !nodes == !count);
-    RETURN(capture_dependencies(stream, status, (const void **)nodes, count));
+    REQUIRE(!graph && !nodes == !count);
+    int failure = capture_id(stream, id);
+    RETURN(failure ? failure : capture_dependencies(stream, status, (const void **)nodes, count));
 }
 
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {

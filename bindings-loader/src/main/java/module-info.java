@@ -10,5 +10,6 @@ module dev.gamboa.bindings.loader {
       dev.gamboa.bindings.cuda,
       dev.gamboa.bindings.hip,
       dev.gamboa.bindings.hsa,
-      dev.gamboa.bindings.opencl;
+      dev.gamboa.bindings.opencl,
+      dev.gamboa.blas;
 }

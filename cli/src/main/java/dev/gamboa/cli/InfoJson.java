@@ -3,7 +3,6 @@ package dev.gamboa.cli;
 import com.google.gson.GsonBuilder;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceInfo;
-import dev.gamboa.device.LibraryReport;
 import dev.gamboa.device.PlatformInfo;
 import dev.gamboa.device.RuntimeReport;
 import java.util.LinkedHashMap;
@@ -38,13 +37,13 @@ final class InfoJson {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("name", runtime.runtime().ompName());
     json.put("problem", runtime.problem().orElse(null));
-    json.put("libraries", runtime.libraries().stream().map(InfoJson::library).toList());
+    json.put("libraries", FoundLibrary.of(runtime).stream().map(InfoJson::library).toList());
     json.put("platforms", runtime.platforms().stream().map(InfoJson::platform).toList());
     json.put("deviceNumbers", runtime.devices().stream().map(Device::number).toList());
     return json;
   }
 
-  private static Map<String, @Nullable Object> library(LibraryReport library) {
+  private static Map<String, @Nullable Object> library(FoundLibrary library) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("name", library.name());
     json.put("location", library.location().orElse(null));

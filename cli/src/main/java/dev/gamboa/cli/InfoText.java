@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceInfo;
-import dev.gamboa.device.LibraryReport;
 import dev.gamboa.device.PlatformInfo;
 import dev.gamboa.device.RuntimeReport;
 import java.io.PrintWriter;
@@ -36,7 +35,7 @@ final class InfoText {
     String found = count == 0 ? "no devices" : count == 1 ? "1 device" : count + " devices";
     out.println("Runtime " + runtime.runtime().ompName() + ": " + found);
     runtime.problem().ifPresent(problem -> fields.print("Problem", problem));
-    for (LibraryReport library : runtime.libraries()) {
+    for (FoundLibrary library : FoundLibrary.of(runtime)) {
       fields.print("Library " + library.name(), library.location().orElse("not loaded"));
       // A missing driver is also the runtime's problem, and once is enough.
       library

@@ -11,7 +11,7 @@ public final class CFixture {
 
   private CFixture() {}
 
-  /** Builds the stand-in for one of NVIDIA's libraries, such as {@code cublas}, into a folder. */
+  /** Builds the stand-in for one of NVIDIA's libraries, such as {@code cudart}, into a folder. */
   public static void buildStandIn(String name, Path folder) {
     build(
         name + "_stand_in.c",
@@ -20,7 +20,6 @@ public final class CFixture {
         CUDA_HEADERS,
         "-isystem",
         Example.TOOLCHAIN.resolve("cublas/targets/x86_64-linux/include"),
-        "-DCUBLASAPI=",
         "-Wl,-rpath," + Example.CUDA_TEST_DRIVER.getParent(),
         Example.CUDA_TEST_DRIVER,
         Example.CUDA_TEST_DRIVER.resolveSibling("libnvrtc.so.13"));

@@ -42,7 +42,8 @@ public final class Example {
   public Example onCudaTestDriver() {
     return variable("GAMBOA_RUNTIMES", "cuda")
         .variable("GAMBOA_CUDA_LIBRARY", CUDA_TEST_DRIVER)
-        .variable("GAMBOA_NVRTC_LIBRARY", CUDA_TEST_DRIVER.resolveSibling("libnvrtc.so.13"));
+        .variable("GAMBOA_NVRTC_LIBRARY", CUDA_TEST_DRIVER.resolveSibling("libnvrtc.so.13"))
+        .variable("GAMBOA_CUBLAS_LIBRARY", ROOT.resolve("test-drivers/build/blas/libcublas.so.13"));
   }
 
   /** Does the same on an AMD test driver, {@code hip} or {@code hsa}. */
@@ -51,6 +52,7 @@ public final class Example {
     return variable("GAMBOA_RUNTIMES", runtime)
         .variable("GAMBOA_HIP_LIBRARY", drivers.resolve("hip/libamdhip64.so.6"))
         .variable("GAMBOA_HIPRTC_LIBRARY", drivers.resolve("hip/libhiprtc.so.6"))
+        .variable("GAMBOA_HIPBLAS_LIBRARY", drivers.resolve("blas/libhipblas.so.2"))
         .variable("GAMBOA_HSA_LIBRARY", drivers.resolve("hsa/libhsa-runtime64.so.1"));
   }
 

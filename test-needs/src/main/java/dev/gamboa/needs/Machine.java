@@ -17,10 +17,17 @@ record Machine(Path checkout, Path toolchain, boolean inAHurry) {
       case CLINFO -> onPath("clinfo");
       case OCLGRIND -> Files.exists(Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so"));
       case RUSTICL -> Files.exists(ICD_FOLDER.resolve("rusticl.icd"));
-      case HEADERS -> installed("cuda/targets", "opencl/pin", "hsa/pin");
+      case HEADERS ->
+          installed(
+              "cuda/targets",
+              "opencl/pin",
+              "hsa/pin",
+              "cublas/pin",
+              "cuda-oldest/pin",
+              "cuda-newest/pin");
       case ROCM -> installed("rocm/lib/libhiprtc.so.6", "hip5") && onPath("llvm-readelf");
       case OPENCLS -> installed("intel/pin", "pocl7/pin");
-      case NEIGHBOURS -> installed("python/pin", "libgomp/pin", "cublas/pin");
+      case NEIGHBOURS -> installed("python/pin", "libgomp/pin");
       case DRIVERS ->
           has(Need.HEADERS)
               && has(Need.ROCM)

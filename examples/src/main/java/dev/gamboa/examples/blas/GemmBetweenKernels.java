@@ -1,7 +1,11 @@
 package dev.gamboa.examples.blas;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.gamboa.blas.Blas;
+import dev.gamboa.blas.Matrix;
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceScope;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Operations;
@@ -9,7 +13,7 @@ import dev.gamboa.device.Program;
 import dev.gamboa.examples.Floats;
 import java.util.Arrays;
 
-/** Our kernel, then CLBlast's or cuBLAS's matrix product, then our kernel, all on one stream. */
+/** Our kernel, then the vendor's matrix product, then our kernel, all on one stream. */
 public final class GemmBetweenKernels {
   private GemmBetweenKernels() {}
 
@@ -19,22 +23,28 @@ public final class GemmBetweenKernels {
 
   /** Returns 10 (2 A) B. */
   public static float[] run(Device device) {
-    try (DeviceStream stream = device.newStream();
-        Gemm gemm = Gemm.on(stream);
+    try (Blas blas = Blas.on(device);
         Program program = Floats.compile(device);
-        DeviceBuffer a = Floats.upload(stream, 1, 2, 3, 4, 5, 6);
-        DeviceBuffer b = Floats.upload(stream, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1);
-        DeviceBuffer c = stream.allocate(2 * 4 * Float.BYTES)) {
-      enqueue(stream, program, gemm, a, b, c);
-      return Floats.download(stream, c);
+        DeviceStream stream = device.newStream();
+        DeviceScope scope = stream.scope()) {
+      var a = Matrix.of(scope.upload(new float[] {1, 2, 3, 4, 5, 6}), 2, 3);
+      var b = Matrix.of(scope.upload(new float[] {1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1}), 3, 4);
+      var c = Matrix.of(scope.allocate(JAVA_FLOAT, 2 * 4), 2, 4);
+      enqueue(stream, program, blas, a, b, c);
+      return stream.download(c.array());
     }
   }
 
   /** The stream orders the three steps, so the host waits for none of them. */
   static void enqueue(
-      Operations on, Program program, Gemm gemm, DeviceBuffer a, DeviceBuffer b, DeviceBuffer c) {
-    Floats.scale(on, program, a, 2);
-    gemm.multiply(on, 2, 4, 3, a, b, c);
-    Floats.scale(on, program, c, 10);
+      Operations on,
+      Program program,
+      Blas blas,
+      Matrix<float[]> a,
+      Matrix<float[]> b,
+      Matrix<float[]> c) {
+    Floats.scale(on, program, a.array(), 2);
+    blas.gemm(on, a, b, c);
+    Floats.scale(on, program, c.array(), 10);
   }
 }

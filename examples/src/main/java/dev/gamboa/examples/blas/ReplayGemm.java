@@ -1,7 +1,11 @@
 package dev.gamboa.examples.blas;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.gamboa.blas.Blas;
+import dev.gamboa.blas.Matrix;
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceScope;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Grid;
@@ -10,7 +14,6 @@ import dev.gamboa.device.Operations;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Recording;
 import dev.gamboa.device.Source;
-import dev.gamboa.examples.Floats;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -40,19 +43,20 @@ public final class ReplayGemm {
 
   /** Returns the sum of (w A) B for each weight w from 1 to 100. */
   public static float[] run(Device device) {
-    try (DeviceStream stream = device.newStream();
-        Gemm gemm = Gemm.on(stream);
+    try (Blas blas = Blas.on(device);
         Program program = device.compile(KERNELS);
-        DeviceBuffer a = Floats.upload(stream, 1, 2, 3, 4, 5, 6);
-        DeviceBuffer b = Floats.upload(stream, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1);
-        DeviceBuffer total = Floats.upload(stream, new float[2 * 4]);
-        DeviceBuffer weighed = stream.allocate(a.byteSize());
-        DeviceBuffer product = stream.allocate(total.byteSize())) {
+        DeviceStream stream = device.newStream();
+        DeviceScope scope = stream.scope()) {
+      var a = scope.upload(new float[] {1, 2, 3, 4, 5, 6});
+      var b = Matrix.of(scope.upload(new float[] {1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1}), 3, 4);
+      var total = scope.upload(new float[2 * 4]);
+      var weighed = scope.allocate(JAVA_FLOAT, a.length());
+      var product = scope.allocate(JAVA_FLOAT, total.length());
       Launch weigh = program.kernel("weigh").prepare(Grid.covering(6), 0f, a, weighed, 6);
       Consumer<Operations> step =
           on -> {
             on.launch(weigh);
-            gemm.multiply(on, 2, 4, 3, weighed, b, product);
+            blas.gemm(on, Matrix.of(weighed, 2, 3), b, Matrix.of(product, 2, 4));
             on.launch(program.kernel("add"), Grid.covering(8), product, total, 8);
           };
       // A run with weight 0 lets the library load its kernels before it is captured.
@@ -63,7 +67,7 @@ public final class ReplayGemm {
           stream.replay(recording);
         }
       }
-      return Floats.download(stream, total);
+      return stream.download(total);
     }
   }
 }

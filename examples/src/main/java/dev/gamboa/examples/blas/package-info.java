@@ -1,4 +1,6 @@
-/** Our stream, their work: a BLAS library's matrix product between two of our kernels. */
+/**
+ * Our stream, their work: matrix products between our kernels, and a call that is bound by hand.
+ */
 @NullMarked
 package dev.gamboa.examples.blas;
 

@@ -2,10 +2,11 @@ package dev.gamboa.examples.offload;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
+import dev.gamboa.blas.Blas;
+import dev.gamboa.blas.Matrix;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.ForeignRuntime;
-import dev.gamboa.examples.blas.Gemm;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.offload.Arguments;
 import dev.gamboa.offload.ContextSelector;
@@ -53,17 +54,17 @@ public final class DispatchGemm {
     }
   }
 
-  /** A program with many products would keep its cuBLAS handle, since closing one waits. */
+  /** A program with many products would keep a {@code Blas} open, since the last close waits. */
   private static void inBlas(Arguments call, Interop io) {
-    try (Gemm blas = Gemm.on(io.stream())) {
-      blas.multiply(
+    int m = call.getInt(0);
+    int n = call.getInt(1);
+    int k = call.getInt(2);
+    try (Blas blas = Blas.on(io.stream().device())) {
+      blas.gemm(
           io.stream(),
-          call.getInt(0),
-          call.getInt(1),
-          call.getInt(2),
-          call.buffer(3),
-          call.buffer(4),
-          call.buffer(5));
+          Matrix.of(call.buffer(3).as(float[].class), m, k),
+          Matrix.of(call.buffer(4).as(float[].class), k, n),
+          Matrix.of(call.buffer(5).as(float[].class), m, n));
     }
   }
 

@@ -2,11 +2,12 @@ package dev.gamboa.examples.blas;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
 import dev.gamboa.bindings.opencl.OpenCl;
+import dev.gamboa.blas.Blas;
+import dev.gamboa.blas.Matrix;
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceScope;
 import dev.gamboa.device.Program;
 import dev.gamboa.examples.Floats;
 import dev.gamboa.examples.Pocl;
@@ -44,36 +45,30 @@ class ClBlastTest {
   void queuesAllThreeStepsWithoutAHostWait() {
     try (var io = (OpenClInterop) Interop.init(device, InteropType.TARGETSYNC);
         Arena arena = Arena.ofConfined();
-        Gemm gemm = Gemm.on(io.stream());
+        Blas blas = Blas.on(device);
         Program program = Floats.compile(device);
-        DeviceBuffer a = Floats.upload(io.stream(), 1, 2, 3, 4, 5, 6);
-        DeviceBuffer b = Floats.upload(io.stream(), 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0);
-        DeviceBuffer c = io.stream().allocate(32)) {
-      io.stream().fill(c, (byte) -1);
+        DeviceScope scope = io.stream().scope()) {
+      var a = Matrix.of(scope.upload(new float[] {1, 2, 3, 4, 5, 6}), 2, 3);
+      var b = Matrix.of(scope.upload(new float[] {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}), 3, 4);
+      var c = Matrix.of(scope.upload(new float[8]), 2, 4);
       MemorySegment gate = OpenCl.clCreateUserEvent(io.deviceContext(), MemorySegment.NULL);
       assertThat(
               OpenCl.clEnqueueBarrierWithWaitList(
                   io.targetsync(), 1, arena.allocateFrom(ADDRESS, gate), MemorySegment.NULL))
           .isZero();
 
-      GemmBetweenKernels.enqueue(io.stream(), program, gemm, a, b, c);
+      GemmBetweenKernels.enqueue(io.stream(), program, blas, a, b, c);
       boolean ranEarly = io.stream().recordEvent().isDone();
 
       assertThat(OpenCl.clSetUserEventStatus(gate, OpenCl.CL_COMPLETE())).isZero();
       assertThat(ranEarly).isFalse();
-      assertThat(Floats.download(io.stream(), c)).containsExactly(20, 40, 60, 0, 80, 100, 120, 0);
+      assertThat(io.stream().download(c.array())).containsExactly(20, 40, 60, 0, 80, 100, 120, 0);
       assertThat(OpenCl.clReleaseEvent(gate)).isZero();
     }
   }
 
   @Test
-  void refusesABufferThatIsTooSmall() {
-    try (Interop io = Interop.init(device, InteropType.TARGETSYNC);
-        Gemm gemm = Gemm.on(io.stream());
-        DeviceBuffer x = io.stream().allocate(16)) {
-      assertThatIndexOutOfBoundsException()
-          .isThrownBy(() -> gemm.multiply(io.stream(), 2, 2, 3, x, x, x))
-          .withMessageContaining("24");
-    }
+  void aCallThatIsBoundByHandRunsOnOurStream() {
+    assertThat(HandBoundNorm.run(device)).isEqualTo(13);
   }
 }

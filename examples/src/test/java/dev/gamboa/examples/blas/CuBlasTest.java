@@ -2,19 +2,13 @@ package dev.gamboa.examples.blas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gamboa.examples.CFixture;
 import dev.gamboa.examples.CudaTestDriver;
 import dev.gamboa.examples.Example;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The cuBLAS examples on the CUDA test driver, with a stand-in for cuBLAS. */
 class CuBlasTest {
-  @TempDir static Path standIn;
-
   /** Runs the example, and prints how often it called each given function of the driver. */
   static final class CountedReplays {
     private CountedReplays() {}
@@ -27,13 +21,8 @@ class CuBlasTest {
     }
   }
 
-  @BeforeAll
-  static void buildStandIn() {
-    CFixture.buildStandIn("cublas", standIn);
-  }
-
   private static Example example(Class<?> main) {
-    return Example.of(main).onCudaTestDriver().property("gamboa.examples.path", standIn);
+    return Example.of(main).onCudaTestDriver();
   }
 
   @Test

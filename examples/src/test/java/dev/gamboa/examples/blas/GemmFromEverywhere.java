@@ -1,9 +1,12 @@
 package dev.gamboa.examples.blas;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gamboa.blas.Blas;
+import dev.gamboa.blas.Matrix;
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceScope;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Program;
@@ -14,8 +17,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
-/** One stream and one BLAS handle, used from a future's callback and from 1,000 virtual threads. */
-record GemmFromEverywhere(DeviceStream stream, Program program, Gemm gemm) {
+/** One stream and one Blas, used from a future's callback and from 1,000 virtual threads. */
+record GemmFromEverywhere(DeviceStream stream, Program program, Blas blas) {
   private static final int THREADS = 1000;
   private static final int CALLBACKS = 10;
 
@@ -27,8 +30,8 @@ record GemmFromEverywhere(DeviceStream stream, Program program, Gemm gemm) {
   static void check(Device device) {
     try (DeviceStream stream = device.newStream();
         Program program = Floats.compile(device);
-        Gemm gemm = Gemm.on(stream)) {
-      var test = new GemmFromEverywhere(stream, program, gemm);
+        Blas blas = Blas.on(device)) {
+      var test = new GemmFromEverywhere(stream, program, blas);
       test.fromCallbacks();
       test.fromVirtualThreads();
     }
@@ -68,12 +71,13 @@ record GemmFromEverywhere(DeviceStream stream, Program program, Gemm gemm) {
 
   /** The inputs close while the work is queued, so other threads compete for their memory. */
   private void multiply(int x) {
-    try (DeviceBuffer c = stream.allocate(32)) {
-      try (DeviceBuffer a = Floats.upload(stream, x, 2, 3, 4, 5, -x);
-          DeviceBuffer b = Floats.upload(stream, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1)) {
-        GemmBetweenKernels.enqueue(stream, program, gemm, a, b, c);
+    try (var c = stream.allocate(JAVA_FLOAT, 8)) {
+      try (DeviceScope scope = stream.scope()) {
+        var a = Matrix.of(scope.upload(new float[] {x, 2, 3, 4, 5, -x}), 2, 3);
+        var b = Matrix.of(scope.upload(new float[] {1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1}), 3, 4);
+        GemmBetweenKernels.enqueue(stream, program, blas, a, b, Matrix.of(c, 2, 4));
       }
-      assertThat(Floats.download(stream, c))
+      assertThat(stream.download(c))
           .containsExactly(20 * x, 40, 60, 20 * (x + 5), 80, 100, -20 * x, 20 * (9 - x));
     }
   }

@@ -27,6 +27,7 @@ final class BlockCompiler {
   private static final String USUAL_IMPORTS =
       """
       import module java.base;
+      import dev.gamboa.blas.*;
       import dev.gamboa.device.*;
       import dev.gamboa.exchange.*;
       import dev.gamboa.interop.*;

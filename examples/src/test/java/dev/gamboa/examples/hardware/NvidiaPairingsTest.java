@@ -21,7 +21,6 @@ class NvidiaPairingsTest {
 
   @BeforeAll
   static void buildStandIns() {
-    CFixture.buildStandIn("cublas", standIns);
     CFixture.buildStandIn("cudart", standIns);
   }
 

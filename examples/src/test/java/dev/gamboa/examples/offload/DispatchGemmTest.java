@@ -2,11 +2,8 @@ package dev.gamboa.examples.offload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gamboa.examples.CFixture;
 import dev.gamboa.examples.Example;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class DispatchGemmTest {
   private static final String PRODUCT = "[1.0, 2.0, 3.0, 6.0, 4.0, 5.0, 6.0, 15.0]";
@@ -20,11 +17,8 @@ class DispatchGemmTest {
 
   /** The stand-in shows that the arguments, context and stream are right, not that cuBLAS runs. */
   @Test
-  void picksCuBlasOnCuda(@TempDir Path standIn) {
-    CFixture.buildStandIn("cublas", standIn);
-
-    assertThat(example.onCudaTestDriver().property("gamboa.examples.path", standIn).run())
-        .containsExactly("cuBLAS: " + PRODUCT);
+  void picksCuBlasOnCuda() {
+    assertThat(example.onCudaTestDriver().run()).containsExactly("cuBLAS: " + PRODUCT);
   }
 
   @Test

@@ -48,7 +48,7 @@ final class Candidates {
       if (file.isPresent() && file.get().isAbsolute()) {
         files.add(file.get());
       }
-    } else if (library != Catalog.NVRTC) { // Its C++ runtime is linked in.
+    } else if (!library.isOfCudaToolkit()) { // Their C++ runtime is linked in.
       List<String> names = new ArrayList<>(library.names(host.os()));
       names.addAll(library.fallbackNames(host.os()));
       for (Path folder : folders(library)) {

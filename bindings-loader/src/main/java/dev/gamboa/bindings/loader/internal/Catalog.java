@@ -14,7 +14,10 @@ enum Catalog {
   HIP("the HIP runtime", "Install ROCm or the HIP SDK"),
   HIPRTC("hiprtc", "Install ROCm or the HIP SDK"),
   HSA("the HSA runtime", "Install ROCm"),
-  OPENCL("OpenCL", "Install an OpenCL driver (on Debian, pocl-opencl-icd runs on the CPU)");
+  OPENCL("OpenCL", "Install an OpenCL driver (on Debian, pocl-opencl-icd runs on the CPU)"),
+  CUBLAS("cuBLAS", "Install the CUDA toolkit, conda-forge's libcublas or pip's nvidia-cublas"),
+  HIPBLAS("hipBLAS", "Install ROCm's package hipblas (on Debian, libhipblas2) or the HIP SDK"),
+  CLBLAST("CLBlast", "Install Debian's libclblast1, or clblast from conda-forge or Homebrew");
 
   final String title;
   final String installAdvice;
@@ -36,12 +39,22 @@ enum Catalog {
     return "GAMBOA_" + name() + "_LIBRARY";
   }
 
+  /** Whether it comes with the CUDA toolkit, and so needs a driver of its own major version. */
+  boolean isOfCudaToolkit() {
+    return this == NVRTC || this == CUBLAS;
+  }
+
   /** The names that a runtime package installs. */
   List<String> names(Host.Os os) {
     return switch (os) {
       case LINUX -> linuxNames();
       case WINDOWS -> windowsNames();
-      case MACOS -> this == OPENCL ? List.of("libOpenCL.1.dylib") : List.of();
+      case MACOS ->
+          switch (this) {
+            case OPENCL -> List.of("libOpenCL.1.dylib");
+            case CLBLAST -> List.of("libclblast.1.dylib");
+            default -> List.of();
+          };
     };
   }
 
@@ -64,6 +77,9 @@ enum Catalog {
       case HIPRTC -> concat(versions("libhiprtc", "7", "6", "5"), List.of("libamdhip64.so.5"));
       case HSA -> List.of("libhsa-runtime64.so.1");
       case OPENCL -> List.of("libOpenCL.so.1");
+      case CUBLAS -> versions("libcublas", "13", "12", "11");
+      case HIPBLAS -> versions("libhipblas", "3", "2", "1", "0");
+      case CLBLAST -> List.of("libclblast.so.1");
     };
   }
 
@@ -75,6 +91,9 @@ enum Catalog {
       case HIPRTC -> List.of("hiprtc0*.dll", "hiprtc.dll");
       case HSA -> List.of();
       case OPENCL -> List.of("OpenCL.dll");
+      case CUBLAS -> List.of("cublas64_1*.dll");
+      case HIPBLAS -> List.of("hipblas.dll");
+      case CLBLAST -> List.of("clblast.dll");
     };
   }
 
@@ -98,12 +117,13 @@ enum Catalog {
 
   /** Where pip puts the library, below site-packages. From CUDA 13 on the wheels share a folder. */
   List<String> wheelFolders(Host.Os os) {
-    if (this != NVRTC) {
+    if (!isOfCudaToolkit()) {
       return List.of();
     }
+    String own = this == NVRTC ? "nvidia/cuda_nvrtc" : "nvidia/cublas";
     return os == Host.Os.WINDOWS
-        ? List.of("nvidia/cu1*/bin/x86_64", "nvidia/cuda_nvrtc/bin")
-        : List.of("nvidia/cu1*/lib", "nvidia/cuda_nvrtc/lib");
+        ? List.of("nvidia/cu1*/bin/x86_64", own + "/bin")
+        : List.of("nvidia/cu1*/lib", own + "/lib");
   }
 
   private List<String> linuxFolders(boolean arm) {
@@ -118,7 +138,7 @@ enum Catalog {
                   multiarch + "/nvidia/current",
                   multiarch + "/nvidia",
                   multiarch + "/tegra");
-          case NVRTC, OPENCL ->
+          case NVRTC, CUBLAS, OPENCL ->
               List.of(
                   "$CUDA_HOME/lib64",
                   "$CUDA_HOME/lib",
@@ -128,7 +148,8 @@ enum Catalog {
                   "/usr/local/cuda/lib64",
                   "/usr/local/cuda-*/lib64",
                   "/opt/cuda/lib64");
-          case HIP, HIPRTC, HSA -> rocmFolders();
+          case HIP, HIPRTC, HSA, HIPBLAS -> rocmFolders();
+          case CLBLAST -> List.of("$CONDA_PREFIX/lib");
         };
     return concat(this == OPENCL ? concat(vendor, rocmFolders()) : vendor, systemFolders(arm));
   }
@@ -155,13 +176,13 @@ enum Catalog {
   private List<String> windowsFolders() {
     List<String> toolkit =
         switch (this) {
-          case NVRTC ->
+          case NVRTC, CUBLAS ->
               List.of(
                   "$CUDA_PATH/bin/x64",
                   "$CUDA_PATH/bin",
                   "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*/bin/x64",
                   "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*/bin");
-          case HIP, HIPRTC -> List.of("$HIP_PATH/bin", "$ProgramFiles/AMD/ROCm/*/bin");
+          case HIP, HIPRTC, HIPBLAS -> List.of("$HIP_PATH/bin", "$ProgramFiles/AMD/ROCm/*/bin");
           default -> List.of();
         };
     return concat(

@@ -1,0 +1,3 @@
+#define CL_TARGET_OPENCL_VERSION 300
+
+#include <clblast_c.h>

@@ -1,0 +1,1 @@
+/* See stddef.h. */
