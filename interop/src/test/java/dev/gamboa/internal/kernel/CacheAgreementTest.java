@@ -83,7 +83,10 @@ class CacheAgreementTest {
     int stored = 0;
     for (Device device : devices) {
       List<Source> sources = new ArrayList<>(SuiteSources.portable());
-      if (!device.runtimes().contains(ForeignRuntime.OPENCL)) {
+      if (device.runtimes().contains(ForeignRuntime.OPENCL)) {
+        // It has a bool in a parameter, which OpenCL forbids.
+        sources.removeIf(source -> source.file().orElseThrow().endsWith("layouts.cl"));
+      } else {
         sources.addAll(SuiteSources.cpp(device.runtimes().contains(ForeignRuntime.CUDA)));
       }
       for (Source source : sources) {

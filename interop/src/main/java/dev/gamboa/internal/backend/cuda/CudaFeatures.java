@@ -13,8 +13,8 @@ final class CudaFeatures {
   /** 11.4. It tells the partitions of one card apart. */
   static final boolean UUID_V2 = Cuda.library().hasSymbol("cuDeviceGetUuid_v2");
 
-  /** 11.8. */
-  static final boolean LAUNCH_ATTRIBUTES = Cuda.library().hasSymbol("cuLaunchKernelEx");
+  /** 11.8. NVIDIA dates this one after {@code cuLaunchKernelEx}, and clusters need both. */
+  static final boolean LAUNCH_ATTRIBUTES = Cuda.library().hasSymbol("cuOccupancyMaxActiveClusters");
 
   /** 12.4. */
   static final boolean PARAMETER_INFO = Cuda.library().hasSymbol("cuFuncGetParamInfo");

@@ -17,7 +17,7 @@ record Directive(String word, String header, boolean quoted, int start, int end)
   private static final String COMMENT =
       "//(?:[^\\n\\\\]++|\\\\\\r?\\n?)*+|/\\*(?s:.*?)(?:\\*/|\\z)";
   private static final String LITERAL =
-      "R\"(?<mark>\\w{0,16})\\((?s:.*?)(?:\\)\\k<mark>\"|\\z)|\"(?:[^\"\\\\\\n]|\\\\.)*+\"?|'(?:[^'\\\\\\n]|\\\\.){1,4}'";
+      "\\b(?:u8|[uUL])?R\"(?<mark>\\w{0,16})\\((?s:.*?)(?:\\)\\k<mark>\"|\\z)|\"(?:[^\"\\\\\\n]|\\\\.)*+\"?|'(?:[^'\\\\\\n]|\\\\.){1,4}'";
   private static final Pattern NEXT =
       Pattern.compile(
           ("%1$s|%2$s|(?:#%3$s(?:pragma%3$s(?=once))?(?<word>include|include_next|import|embed|once)\\b"
