@@ -162,7 +162,9 @@ public sealed interface DeviceStream extends Operations, Allocations, AutoClosea
    * Queues a kernel. Each argument is a {@link DeviceBuffer} for a pointer, a boxed primitive of
    * exactly the parameter's size for a number, or a {@link MemorySegment} holding the bytes of a
    * struct or vector passed by value. {@code null} and {@link MemorySegment#NULL} are a null
-   * pointer, and a {@link Boolean} is a {@code bool}. An empty grid runs nothing.
+   * pointer, a {@link Boolean} is a {@code bool}, and a {@link Short} is also the bits of a half or
+   * bfloat16. A {@link DeviceArray} fits a pointer to its element, signed or not, to a vector of
+   * it, to a struct or to {@code void}. An empty grid runs nothing.
    *
    * @throws IllegalArgumentException if the arguments do not fit the kernel's parameters, if the
    *     kernel or a buffer is of another context, or if the grid exceeds a limit of the device

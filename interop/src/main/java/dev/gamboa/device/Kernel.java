@@ -16,6 +16,14 @@ public sealed interface Kernel permits CoreKernel {
   /** Returns the kernel's name, as {@link Program#kernelNames} has it. */
   String name();
 
+  /**
+   * Returns the position of a parameter's argument, for the setters of a {@link Launch}.
+   *
+   * @throws IllegalArgumentException if there is no such parameter, or its name is not known, as in
+   *     most programs that were loaded from a binary
+   */
+  int indexOf(String parameterName);
+
   /** Returns the most work-items that one group of this kernel can have. */
   int maxGroupSize();
 

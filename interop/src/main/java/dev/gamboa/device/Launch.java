@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * {@snippet :
  * Launch step = kernel.prepare(Grid.covering(n), buffer, n, 0);
+ * int pos = kernel.indexOf("pos");
  * for (int position = 0; position < 100; position++) {
- *   stream.launch(step.setInt(2, position));
+ *   stream.launch(step.setInt(pos, position));
  * }
  * }
  */
@@ -34,7 +35,7 @@ public sealed interface Launch permits CoreLaunch {
   /** Sets an 8-bit integer argument. */
   Launch setByte(int index, byte value);
 
-  /** Sets a 16-bit integer argument. */
+  /** Sets a 16-bit integer argument, or a half or bfloat16 to these bits. */
   Launch setShort(int index, short value);
 
   /** Sets a 32-bit integer argument. */

@@ -1,5 +1,6 @@
 package dev.gamboa.device;
 
+import dev.gamboa.internal.kernel.BoundKernels;
 import dev.gamboa.internal.kernel.CoreProgram;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -26,6 +27,27 @@ public sealed interface Program extends AutoCloseable permits CoreProgram {
    * @throws IllegalArgumentException if there is none or more than one, listing the candidates
    */
   Kernel kernel(String name);
+
+  /**
+   * Implements an interface whose methods launch the kernels of the same names. The result is safe
+   * from any thread, is valid while the program is open, and needs no closing.
+   *
+   * <p>Each abstract method returns {@code void}, and takes the {@link Operations} to launch on, a
+   * {@link Grid}, and then the kernel's arguments: primitives, buffers, and a {@link MemorySegment}
+   * for a struct. Among C++ overloads and template instances, it launches the one that it fits.
+   *
+   * {@snippet :
+   * interface Kernels {
+   *   void scale(Operations on, Grid grid, DeviceArray<float[]> x, float factor);
+   * }
+   * program.bind(Kernels.class).scale(stream, Grid.exactly(x.length()), x, 2);
+   * }
+   *
+   * @throws IllegalArgumentException if any method does not fit its kernel, listing every mismatch
+   */
+  default <T> T bind(Class<T> kernels) {
+    return BoundKernels.bind(this, kernels);
+  }
 
   /** Returns a name for each kernel that {@link #kernel} takes, in alphabetical order. */
   List<String> kernelNames();

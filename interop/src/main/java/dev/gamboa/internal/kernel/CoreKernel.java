@@ -61,6 +61,20 @@ public final class CoreKernel implements Kernel {
   }
 
   @Override
+  public int indexOf(String parameterName) {
+    List<String> names =
+        Arrays.stream(parameterOfArgument).mapToObj(i -> parameters[i].name()).toList();
+    int index = parameterName.isEmpty() ? -1 : names.indexOf(parameterName);
+    Validate.isTrue(
+        index >= 0,
+        "%s takes no argument named '%s'%s",
+        this,
+        parameterName,
+        names.contains("") ? ", as far as its names are known: a binary keeps none" : "");
+    return index;
+  }
+
+  @Override
   public int maxGroupSize() {
     return facts.maxGroupSize();
   }

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.kernel;
 
+import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
@@ -87,7 +88,7 @@ public final class CoreLaunch extends Operand implements Launch {
     }
   }
 
-  private void reset(CoreKernel target) {
+  void reset(CoreKernel target) {
     kernel = target;
     preparedFor = null;
     call.reserve(target.parameters.length);
@@ -123,7 +124,7 @@ public final class CoreLaunch extends Operand implements Launch {
     }
   }
 
-  private void set(int index, @Nullable Object argument) {
+  void set(int index, @Nullable Object argument) {
     switch (argument) {
       case CoreBuffer buffer -> setBuffer(index, buffer);
       case Integer value -> setInt(index, value);
@@ -155,9 +156,8 @@ public final class CoreLaunch extends Operand implements Launch {
     }
     CoreBuffer buffer = (CoreBuffer) argument;
     Parameter parameter = parameter(index);
-    if (!takesPointer(parameter)) {
-      throw mismatch(index, "a buffer");
-    }
+    checkPointer(
+        index, buffer instanceof DeviceArray<?> array ? array.elementLayout().carrier() : null);
     if (parameter.kind() == Kind.WRITABLE_POINTER && buffer.isReadOnly()) {
       throw mismatch(index, "a read-only buffer; declare the parameter const");
     }
@@ -174,20 +174,27 @@ public final class CoreLaunch extends Operand implements Launch {
     return this;
   }
 
+  /** Checks that an argument can be a buffer, of a primitive or, for null, of no known type. */
+  void checkPointer(int index, @Nullable Class<?> element) {
+    Parameter parameter = parameter(index);
+    if (!parameter.takesPointer()) {
+      throw mismatch(index, "a buffer");
+    }
+    if (element != null && !parameter.mayPointTo(element)) {
+      throw mismatch(
+          index,
+          "an array of %s: it takes %s. To pass the same bytes, use as(%2$s[].class)"
+              .formatted(element, parameter.element()));
+    }
+  }
+
   private Launch setNull(int index) {
-    if (!takesPointer(parameter(index))) {
+    if (!parameter(index).takesPointer()) {
       throw mismatch(index, "null");
     }
     call.setBits(kernel.parameterOfArgument[index], 0, Long.BYTES);
     buffers[index] = null;
     return this;
-  }
-
-  private static boolean takesPointer(Parameter parameter) {
-    return switch (parameter.kind()) {
-      case WRITABLE_POINTER, CONST_POINTER, POINTER, WORD, UNKNOWN -> fits(parameter, Long.BYTES);
-      case INTEGER, FLOATING, STRUCT, LOCAL, UNSUPPORTED, VALUE -> false;
-    };
   }
 
   @Override
@@ -227,9 +234,7 @@ public final class CoreLaunch extends Operand implements Launch {
   }
 
   private Launch setNumber(int index, Kind kind, int size, long bits, String what) {
-    Parameter parameter = parameter(index);
-    boolean word = parameter.kind() == Kind.WORD && kind == Kind.INTEGER;
-    if (!(word || takesValue(parameter, kind)) || !fits(parameter, size)) {
+    if (!parameter(index).takesNumber(kind, size)) {
       throw mismatch(index, what);
     }
     call.setBits(kernel.parameterOfArgument[index], bits, size);
@@ -241,8 +246,8 @@ public final class CoreLaunch extends Operand implements Launch {
   public Launch setStruct(int index, MemorySegment bytes) {
     Parameter parameter = parameter(index);
     long size = bytes.byteSize();
-    if (!takesValue(parameter, Kind.STRUCT)
-        || !fits(parameter, size)
+    if (!parameter.takesValue(Kind.STRUCT)
+        || !parameter.fits(size)
         || size == 0
         || size > MAX_STRUCT_BYTES) {
       throw mismatch(
@@ -256,22 +261,12 @@ public final class CoreLaunch extends Operand implements Launch {
     return this;
   }
 
-  private static boolean takesValue(Parameter parameter, Kind kind) {
-    return parameter.kind() == kind
-        || parameter.kind() == Kind.VALUE
-        || parameter.kind() == Kind.UNKNOWN;
-  }
-
-  private static boolean fits(Parameter parameter, long size) {
-    return parameter.size() == size || parameter.size() == 0;
-  }
-
-  private Parameter parameter(int index) {
+  Parameter parameter(int index) {
     int[] parameterOf = kernel.parameterOfArgument;
     return kernel.parameters[parameterOf[Objects.checkIndex(index, parameterOf.length)]];
   }
 
-  private IllegalArgumentException mismatch(int index, String what) {
+  IllegalArgumentException mismatch(int index, String what) {
     return new IllegalArgumentException(
         "Argument "
             + index

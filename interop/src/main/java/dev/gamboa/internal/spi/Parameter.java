@@ -1,14 +1,20 @@
 package dev.gamboa.internal.spi;
 
-import org.apache.commons.lang3.StringUtils;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of one kernel parameter.
  *
  * @param size in bytes, or 0 if the runtime does not tell
  * @param declaration its type and name for messages, as far as they are known
+ * @param element the Java primitive that it is made of or points to; {@code void.class} if there is
+ *     none, as for a struct; null if that is not known
+ * @param name empty if it is not known
  */
-public record Parameter(Kind kind, int size, String declaration) {
+public record Parameter(
+    Kind kind, int size, String declaration, @Nullable Class<?> element, String name) {
   /** From the most to the least that a runtime can tell. */
   public enum Kind {
     WRITABLE_POINTER,
@@ -27,7 +33,24 @@ public record Parameter(Kind kind, int size, String declaration) {
     VALUE,
     /** A pointer or a 64-bit integer. */
     WORD,
-    UNKNOWN
+    UNKNOWN;
+
+    public boolean isPointer() {
+      return this == WRITABLE_POINTER || this == CONST_POINTER || this == POINTER;
+    }
+  }
+
+  /** A scalar's name in OpenCL C, CUDA or HIP, and then the lanes of its vector. */
+  private static final Pattern BUILT_IN =
+      Pattern.compile(
+          "(?:(?:un)?signed |u|atomic_u?)?(?:(?<bytes>char|bool|int8_t)|(?<shorts>short(?: int)?|int16_t)"
+              + "|(?<ints>int|(?:un)?signed|int32_t)|(?<longs>long(?: ?long)?(?: int)?|int64_t)"
+              + "|(?<floats>float)|(?<doubles>double)"
+              + "|(?<halves>(?:__|gamboa_)?half|(?:__)?(?:nv|hip)_(?:half|bfloat16)|_Float16|__bf16|__fp16))"
+              + "(?<lanes>[12348]|16)?");
+
+  public Parameter(Kind kind, int size, String declaration) {
+    this(kind, size, declaration, null, "");
   }
 
   /** Describes a parameter of which only the size is known. */
@@ -35,31 +58,75 @@ public record Parameter(Kind kind, int size, String declaration) {
     return new Parameter(Kind.UNKNOWN, size, "of " + size + " bytes");
   }
 
-  /** Describes a value from its OpenCL C type name, such as {@code uint} or {@code float4}. */
-  public static Parameter ofOpenClValue(String type, String declaration) {
-    String element = StringUtils.stripEnd(type, "0123456789");
-    int size =
-        switch (element) {
-          case "char", "uchar", "unsigned char" -> 1;
-          case "short", "ushort", "unsigned short", "half" -> 2;
-          case "int", "uint", "unsigned int", "unsigned", "float" -> 4;
-          case "long", "ulong", "unsigned long", "double" -> 8;
-          default -> 0;
-        };
-    int lanes =
-        switch (type.substring(element.length())) {
-          case "" -> 1;
-          case "2" -> 2;
-          case "3", "4" -> 4;
-          case "8" -> 8;
-          case "16" -> 16;
-          default -> 0;
-        };
-    if (size == 0 || lanes == 0) {
-      return new Parameter(Kind.VALUE, 0, declaration);
+  /**
+   * Describes a value of a type such as {@code uint} or {@code float4}, or returns null if the
+   * languages have no such type. A vector has the size that it has in OpenCL C.
+   */
+  public static @Nullable Parameter ofBuiltIn(String type) {
+    Matcher name = BUILT_IN.matcher(type);
+    if (!name.matches()) {
+      return null;
     }
-    boolean floating = element.equals("float") || element.equals("double");
-    Kind kind = lanes > 1 ? Kind.STRUCT : floating ? Kind.FLOATING : Kind.INTEGER;
-    return new Parameter(kind, size * lanes, declaration);
+    boolean half = name.group("halves") != null;
+    boolean floating = name.group("floats") != null || name.group("doubles") != null;
+    int size;
+    if (name.group("bytes") != null) {
+      size = 1;
+    } else if (half || name.group("shorts") != null) {
+      size = 2;
+    } else {
+      size = name.group("ints") != null || name.group("floats") != null ? 4 : 8;
+    }
+    String lanes = name.group("lanes");
+    // A half is a number to some compilers and a struct to others.
+    Kind scalar = half ? Kind.VALUE : floating ? Kind.FLOATING : Kind.INTEGER;
+    return new Parameter(
+        lanes == null ? scalar : Kind.STRUCT,
+        lanes == null ? size : size * (lanes.equals("3") ? 4 : Integer.parseInt(lanes)),
+        type,
+        primitive(floating, size),
+        "");
+  }
+
+  /** Returns the Java primitive that holds such a number, or {@code void.class}. */
+  public static Class<?> primitive(boolean floating, int size) {
+    return switch (size) {
+      case 1 -> byte.class;
+      case 2 -> short.class;
+      case 4 -> floating ? float.class : int.class;
+      case 8 -> floating ? double.class : long.class;
+      default -> void.class;
+    };
+  }
+
+  public Parameter declaredAs(String declaration, String name) {
+    return new Parameter(kind, size, declaration, element, name);
+  }
+
+  public boolean takesPointer() {
+    return (kind.isPointer() || kind == Kind.WORD || kind == Kind.UNKNOWN) && fits(Long.BYTES);
+  }
+
+  /** Returns whether this, a pointer, may point to numbers that Java holds in a primitive. */
+  public boolean mayPointTo(Class<?> primitive) {
+    return element == primitive || element == null || element == void.class;
+  }
+
+  public boolean takesNumber(Kind number, int bytes) {
+    return fits(bytes)
+        && (takesValue(number)
+            || (kind == Kind.WORD && number == Kind.INTEGER)
+            // CUDA's halves are structs.
+            || (kind == Kind.STRUCT
+                && size == Short.BYTES
+                && (element == null || element == short.class)));
+  }
+
+  public boolean takesValue(Kind value) {
+    return kind == value || kind == Kind.VALUE || kind == Kind.UNKNOWN;
+  }
+
+  public boolean fits(long bytes) {
+    return size == bytes || size == 0;
   }
 }

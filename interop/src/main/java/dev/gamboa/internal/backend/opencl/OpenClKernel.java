@@ -16,6 +16,7 @@ import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A {@code cl_kernel}. */
@@ -88,7 +89,8 @@ final class OpenClKernel implements BackendKernel {
       throw e;
     }
     String type = info.text(OpenCl.CL_KERNEL_ARG_TYPE_NAME());
-    String declaration = type + " " + info.text(OpenCl.CL_KERNEL_ARG_NAME());
+    String name = info.text(OpenCl.CL_KERNEL_ARG_NAME());
+    String declaration = type + " " + name;
     long qualifiers = info.int64(OpenCl.CL_KERNEL_ARG_TYPE_QUALIFIER());
     if (type.equals("sampler_t")
         || type.equals("queue_t")
@@ -97,14 +99,22 @@ final class OpenClKernel implements BackendKernel {
       return new Parameter(Kind.UNSUPPORTED, 0, declaration);
     } else if (space == OpenCl.CL_KERNEL_ARG_ADDRESS_LOCAL()) {
       return new Parameter(Kind.LOCAL, 0, "__local " + declaration);
-    } else if (space == OpenCl.CL_KERNEL_ARG_ADDRESS_PRIVATE()) {
-      return Parameter.ofOpenClValue(type, declaration);
+    }
+    Parameter builtIn = Parameter.ofBuiltIn(StringUtils.stripEnd(type, "* "));
+    if (space == OpenCl.CL_KERNEL_ARG_ADDRESS_PRIVATE()) {
+      return builtIn == null
+          ? new Parameter(Kind.VALUE, 0, declaration, null, name)
+          : builtIn.declaredAs(declaration, name);
     }
     boolean constant =
         space == OpenCl.CL_KERNEL_ARG_ADDRESS_CONSTANT()
             || (qualifiers & OpenCl.CL_KERNEL_ARG_TYPE_CONST()) != 0;
     return new Parameter(
-        constant ? Kind.CONST_POINTER : Kind.WRITABLE_POINTER, Long.BYTES, declaration);
+        constant ? Kind.CONST_POINTER : Kind.WRITABLE_POINTER,
+        Long.BYTES,
+        declaration,
+        builtIn == null ? null : builtIn.element(),
+        name);
   }
 
   @Override

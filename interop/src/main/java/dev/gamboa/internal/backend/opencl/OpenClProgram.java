@@ -174,10 +174,7 @@ final class OpenClProgram implements BackendProgram {
         source = null;
       }
       Parameter type = name == null ? null : types.get(name);
-      measured.add(
-          type == null
-              ? parameter
-              : new Parameter(type.kind(), type.size(), parameter.declaration()));
+      measured.add(type == null ? parameter : TypeProbe.complete(parameter, type));
     }
     return measured;
   }

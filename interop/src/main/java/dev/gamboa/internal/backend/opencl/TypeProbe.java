@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TypeProbe {
   private static final Pattern TYPE = Pattern.compile("((?:(?:struct|union|enum) )?\\w+) \\w*");
+  private static final Pattern POINTER = Pattern.compile("(?!void\\b)(\\w+) ?\\* \\w*");
 
   /** Small enough that the groups are within every device's limits. */
   private static final int RADIX = 8;
@@ -30,12 +31,22 @@ final class TypeProbe {
 
   private TypeProbe() {}
 
-  /** Returns the name of a parameter's type if that is all that is known of it, or else null. */
+  /** Returns the name of a value's type or a pointer's target, if that is all that is known. */
   static @Nullable String unknownTypeOf(Parameter parameter) {
-    Matcher type = TYPE.matcher(parameter.declaration());
-    return parameter.kind() == Kind.VALUE && parameter.size() == 0 && type.matches()
-        ? type.group(1)
-        : null;
+    boolean pointer = parameter.kind().isPointer();
+    Matcher type = (pointer ? POINTER : TYPE).matcher(parameter.declaration());
+    boolean unknown =
+        pointer
+            ? parameter.element() == null
+            : parameter.kind() == Kind.VALUE && parameter.size() == 0;
+    return unknown && type.matches() ? type.group(1) : null;
+  }
+
+  /** Completes a parameter with what was measured of its {@link #unknownTypeOf}. */
+  static Parameter complete(Parameter parameter, Parameter measured) {
+    Parameter whole = parameter.kind().isPointer() ? parameter : measured;
+    return new Parameter(
+        whole.kind(), whole.size(), parameter.declaration(), measured.element(), parameter.name());
   }
 
   /** Returns the kernels to put after the source. */
@@ -81,7 +92,12 @@ final class TypeProbe {
       measured.put(
           types.get(i),
           new Parameter(
-              kind == Kind.FLOATING && size == Short.BYTES ? Kind.INTEGER : kind, size, ""));
+              kind == Kind.FLOATING && size == Short.BYTES ? Kind.INTEGER : kind,
+              size,
+              "",
+              // A vector counts as a struct here, and the source may tell its element.
+              kind == Kind.STRUCT ? null : Parameter.primitive(kind == Kind.FLOATING, size),
+              ""));
     }
     return measured;
   }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * What a build gave.
@@ -44,6 +45,8 @@ public record CachedProgram(
           out.writeUTF(parameter.kind().name());
           out.writeInt(parameter.size());
           write(out, parameter.declaration());
+          out.writeUTF(Objects.toString(parameter.element(), ""));
+          write(out, parameter.name());
         }
       }
       out.writeInt(instances.size());
@@ -67,7 +70,12 @@ public record CachedProgram(
         kernels.put(read(in), parameters);
         for (int count = in.readInt(); count > 0; count--) {
           parameters.add(
-              new Parameter(Parameter.Kind.valueOf(in.readUTF()), in.readInt(), read(in)));
+              new Parameter(
+                  Parameter.Kind.valueOf(in.readUTF()),
+                  in.readInt(),
+                  read(in),
+                  Class.forPrimitiveName(in.readUTF()),
+                  read(in)));
         }
       }
       Map<String, String> instances = new HashMap<>();

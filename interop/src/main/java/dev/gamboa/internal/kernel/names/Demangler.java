@@ -24,11 +24,23 @@ final class Demangler {
 
   private static final Map<String, Type> BUILT_IN = builtIn();
 
-  /** A type, a name or a template argument; or a pack of them, which has only elements. */
+  /**
+   * A type, a name or a template argument; or a pack of them, which has only elements.
+   *
+   * @param number the {@link Parameter#element} of a parameter of this type
+   */
   private record Type(
-      String text, Kind kind, int size, boolean isConst, @Nullable List<Type> pack) {
+      String text,
+      Kind kind,
+      int size,
+      Class<?> number,
+      boolean isConst,
+      @Nullable List<Type> pack) {
     static Type of(String text, Kind kind, int size) {
-      return new Type(text, kind, size, false, null);
+      Parameter builtIn =
+          Parameter.ofBuiltIn(text.replaceFirst("^HIP_vector_type<(.*), \\d+>$", "$1"));
+      Class<?> number = builtIn == null ? null : builtIn.element();
+      return new Type(text, kind, size, number == null ? void.class : number, false, null);
     }
 
     static Type named(String text) {
@@ -49,20 +61,25 @@ final class Demangler {
           all.stream().map(Type::text).collect(Collectors.joining(", ")),
           Kind.UNKNOWN,
           0,
+          void.class,
           false,
           all);
     }
 
     Type constant() {
       return new Type(
-          text.endsWith("*") ? text + "const" : "const " + text, kind, size, true, null);
+          text.endsWith("*") ? text + "const" : "const " + text, kind, size, number, true, null);
     }
 
     Type pointer(String sign) {
-      return of(
+      Kind mutable = kind == Kind.UNKNOWN ? Kind.POINTER : Kind.WRITABLE_POINTER;
+      return new Type(
           text + (text.endsWith("*") ? "" : " ") + sign,
-          isConst ? Kind.CONST_POINTER : Kind.WRITABLE_POINTER,
-          Long.BYTES);
+          isConst ? Kind.CONST_POINTER : mutable,
+          Long.BYTES,
+          kind.isPointer() ? void.class : number,
+          false,
+          null);
     }
   }
 
@@ -138,7 +155,7 @@ final class Demangler {
     while (at < symbol.length() && !take(".")) {
       for (Type type : type().elements()) {
         if (!type.text.equals("void")) {
-          parameters.add(new Parameter(type.kind, type.size, type.text));
+          parameters.add(new Parameter(type.kind, type.size, type.text, type.number, ""));
         }
       }
     }
@@ -274,7 +291,12 @@ final class Demangler {
           .map(
               element ->
                   new Type(
-                      element.text + "[" + length + "]", Kind.VALUE, 0, element.isConst, null));
+                      element.text + "[" + length + "]",
+                      Kind.VALUE,
+                      0,
+                      element.kind.isPointer() ? void.class : element.number,
+                      element.isConst,
+                      null));
     } else if (take("F")) {
       return Type.named(type().text + " (" + Type.packOf(list()).text + ")");
     } else if (take("T")) {

@@ -1,53 +1,31 @@
 package dev.gamboa.internal.kernel.source;
 
 import dev.gamboa.internal.kernel.source.Tokens.Token;
+import dev.gamboa.internal.kernel.source.TypeNames.Meaning;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kernel parameters as the source declares them. CUDA and AMD metadata do not tell a pointer from a
- * 64-bit integer or say whether it is to const, so plain declarations fill the gaps. Anything that
- * depends on which branch is compiled is left unknown.
+ * Kernel parameters as the source declares them. CUDA and AMD metadata do not name a parameter,
+ * tell a pointer from a 64-bit integer or say what it points to, so the declarations fill the gaps.
+ * Anything that depends on which branch is compiled is left unknown.
  */
 public final class Declarations {
-  private static final Set<String> NO_MEANING =
-      Set.of(
-          "__global",
-          "global",
-          "__private",
-          "private",
-          "volatile",
-          "restrict",
-          "__restrict",
-          "__restrict__",
-          "signed");
-  private static final Set<String> TYPE_WORDS =
-      Set.of(
-          "const",
-          "void",
-          "unsigned",
-          "char",
-          "short",
-          "int",
-          "long",
-          "float",
-          "double",
-          "uchar",
-          "ushort",
-          "uint",
-          "ulong");
+  private static final Pattern DEFINITION =
+      Pattern.compile("(?:^|\\s)(?:-D|--define-macro=?)\\s*(\\w+)=?(.*?)(?=\\s+-|$)");
 
   private Declarations() {}
 
-  /** Returns the parameters of each kernel that is declared in one way only. */
+  /** Returns the parameters of each kernel, as far as its definitions agree on them. */
   public static Map<String, List<Parameter>> of(Tokens tokens) {
     return of(List.of(tokens.text()), List.of());
   }
@@ -55,11 +33,10 @@ public final class Declarations {
   /** Does the same for a source and its headers, which are compiled with these options. */
   public static Map<String, List<Parameter>> of(List<String> texts, List<String> options) {
     Stream<String> definitions =
-        options.stream()
-            .filter(option -> option.matches("(-D|--define-macro).+"))
-            .map(
-                option ->
-                    option.replaceFirst("(-D|--define-macro=?)", "#define ").replace('=', ' '));
+        DEFINITION
+            .matcher(String.join(" ", options))
+            .results()
+            .map(option -> "#define " + option.group(1) + " " + option.group(2));
     List<Tokens> files = Stream.concat(texts.stream(), definitions).map(Tokens::of).toList();
     TypeNames types = new TypeNames(files);
     Map<String, List<Parameter>> kernels = new HashMap<>();
@@ -69,90 +46,128 @@ public final class Declarations {
 
   private static void read(Tokens tokens, TypeNames types, Map<String, List<Parameter>> kernels) {
     List<Token> code = tokens.code();
-    boolean inHeading = false;
-    for (int i = 0; i + 2 < code.size(); i++) {
-      inHeading =
-          code.get(i).is("__kernel", "kernel", "__global__")
-              || (inHeading && !code.get(i).is("{", ";"));
-      if (inHeading && code.get(i).is("void") && code.get(i + 2).is("(")) {
-        kernels.merge(
-            code.get(i + 1).text(),
-            parameters(tokens.text(), code.subList(i + 3, code.size()), types),
-            (first, second) -> first.equals(second) ? first : List.of());
-        inHeading = false;
+    boolean marked = false;
+    boolean isVoid = false;
+    for (int i = 0; i + 1 < code.size(); i++) {
+      Token token = code.get(i);
+      marked = token.is("__kernel", "kernel", "__global__") || (marked && !token.is("{", ";"));
+      isVoid = token.is("void") || (isVoid && !token.is("{", ";"));
+      if (token.isWord() && code.get(i + 1).is("(")) {
+        List<List<Token>> list = new ArrayList<>();
+        // Attributes such as __launch_bounds__, or macros for them, may stand before the name.
+        boolean named = !token.text().matches("__\\w+__") && !types.isMacro(token.text());
+        if (marked && isVoid) {
+          i = split(code, i + 2, list);
+          if (named && i + 1 < code.size() && !code.get(i + 1).is(";")) {
+            kernels.merge(
+                token.text(),
+                list.stream().map(one -> parameter(tokens.text(), one, types)).toList(),
+                Declarations::common);
+          }
+        }
+        isVoid &= !named;
       }
     }
   }
 
-  private static List<Parameter> parameters(String text, List<Token> rest, TypeNames types) {
-    List<Parameter> parameters = new ArrayList<>();
-    for (int start = 0, i = 0; i < rest.size() && !rest.get(i).is("(", "<"); i++) {
-      if (rest.get(i).is(",", ")") && i > start) {
-        String declaration = text.substring(rest.get(start).start(), rest.get(i).start());
-        parameters.add(
-            parameter(rest.subList(start, i), StringUtils.normalizeSpace(declaration), types));
+  /** Adds the items of a list in parentheses, and returns where that ends. */
+  private static int split(List<Token> code, int first, List<List<Token>> items) {
+    int depth = 0;
+    for (int start = first, i = first; i < code.size(); i++) {
+      Token token = code.get(i);
+      if (depth == 0 && token.is(",", ")")) {
+        if (i > start) {
+          items.add(code.subList(start, i));
+        }
         start = i + 1;
-      }
-      if (rest.get(i).is(")")) {
-        return List.copyOf(parameters);
+        if (token.is(")")) {
+          return i;
+        }
+      } else if (token.is("{", ";")) {
+        items.clear();
+        return i - 1;
+      } else {
+        depth += token.is("(", "<") ? 1 : token.is(")", ">") ? -1 : token.is(">>") ? -2 : 0;
       }
     }
-    return List.of();
+    items.clear();
+    return code.size();
   }
 
-  private static Parameter parameter(List<Token> tokens, String declaration, TypeNames types) {
-    List<String> words = new ArrayList<>();
-    tokens.stream().map(Token::text).filter(word -> !NO_MEANING.contains(word)).forEach(words::add);
-    int star = words.indexOf("*");
-    List<String> type = words.subList(0, star >= 0 ? star : Math.max(0, words.size() - 1));
-    boolean plain = !type.isEmpty() && TYPE_WORDS.containsAll(type) && !types.anyIsMacro(words);
-    if (star >= 0) {
-      Kind kind =
-          type.contains("const")
-              ? Kind.CONST_POINTER
-              : plain ? Kind.WRITABLE_POINTER : Kind.POINTER;
-      return new Parameter(
-          star == words.lastIndexOf("*") ? kind : Kind.POINTER, Long.BYTES, declaration);
+  private static Parameter parameter(String text, List<Token> tokens, TypeNames types) {
+    String declaration = text.substring(tokens.getFirst().start(), tokens.getLast().end());
+    if (declaration.contains("#")) {
+      return new Parameter(Kind.UNKNOWN, 0, "");
     }
-    if (!plain || !tokens.getLast().isWord()) {
-      boolean named =
-          tokens.getLast().isWord() && !types.anyIsMacro(List.of(tokens.getLast().text()));
-      return new Parameter(named ? types.kindOf(type) : Kind.UNKNOWN, 0, declaration);
+    List<Token> head = tokens.stream().takeWhile(token -> !token.is("[", "=")).toList();
+    List<String> words = new ArrayList<>(head.stream().map(Token::text).toList());
+    boolean named =
+        head.size() > 1 && head.getLast().isWord() && !TypeNames.isTypeWord(words.getLast());
+    String name = named ? words.removeLast() : "";
+    int closing = Math.max(words.lastIndexOf(">"), words.lastIndexOf(">>"));
+    if (words.contains("<") && words.indexOf("<") < closing) {
+      // What is const or a pointer among a template's arguments says nothing of the instance.
+      words.subList(words.indexOf("<"), closing + 1).replaceAll(_ -> "argument");
     }
-    type.remove("const");
-    Parameter value =
-        Parameter.ofOpenClValue(String.join(" ", type).replace("long long", "long"), declaration);
-    return value.size() > 0 ? value : new Parameter(types.kindOf(type), 0, declaration);
+    if (head.size() < tokens.size() && tokens.get(head.size()).is("[")) {
+      words.add("*");
+    }
+    Meaning type = types.isMacro(name) ? Meaning.UNKNOWN : types.typeOf(words);
+    return new Parameter(
+        type.kind(), type.size(), StringUtils.normalizeSpace(declaration), type.element(), name);
   }
 
-  /** Adds what the source declares to what the runtime told, wherever the two agree. */
+  /** Returns what two overloads, or the definitions in two branches, have in common. */
+  private static List<Parameter> common(List<Parameter> first, List<Parameter> second) {
+    return IntStream.range(0, first.size() == second.size() ? first.size() : 0)
+        .mapToObj(i -> common(first.get(i), second.get(i)))
+        .toList();
+  }
+
+  private static Parameter common(Parameter first, Parameter second) {
+    if (first.equals(second)) {
+      return first;
+    }
+    Meaning type = typeOf(first).or(typeOf(second));
+    String name = first.name().equals(second.name()) ? first.name() : "";
+    return new Parameter(type.kind(), type.size(), "", type.element(), name);
+  }
+
+  private static Meaning typeOf(Parameter parameter) {
+    return new Meaning(parameter.kind(), parameter.size(), parameter.element(), null);
+  }
+
+  /** Adds what is declared to what is known from a surer place, wherever the two agree. */
   public static List<Parameter> refine(List<Parameter> told, @Nullable List<Parameter> declared) {
     if (declared == null || declared.size() != told.size()) {
       return told;
     }
-    List<Parameter> refined = new ArrayList<>();
-    for (int i = 0; i < told.size(); i++) {
-      Parameter runtime = told.get(i);
-      Parameter source = declared.get(i);
-      boolean sharpens =
-          (runtime.size() == source.size() || source.size() == 0)
-              && narrows(runtime.kind(), source.kind());
-      refined.add(
-          new Parameter(
-              sharpens ? source.kind() : runtime.kind(), runtime.size(), source.declaration()));
+    return IntStream.range(0, told.size())
+        .mapToObj(i -> refine(told.get(i), declared.get(i)))
+        .toList();
+  }
+
+  private static Parameter refine(Parameter told, Parameter declared) {
+    boolean sameSize = told.fits(declared.size()) || declared.size() == 0;
+    Kind kind = sameSize && narrows(told.kind(), declared.kind()) ? declared.kind() : told.kind();
+    if (kind == Kind.CONST_POINTER && declared.kind() == Kind.WRITABLE_POINTER) {
+      // Taking a write for a read would leave it unordered.
+      kind = Kind.POINTER;
     }
-    return refined;
+    boolean agree = sameSize && kind.isPointer() == declared.kind().isPointer();
+    return new Parameter(
+        kind,
+        told.size(),
+        StringUtils.defaultIfEmpty(declared.declaration(), told.declaration()),
+        told.element() == null && agree ? declared.element() : told.element(),
+        StringUtils.defaultIfEmpty(told.name(), declared.name()));
   }
 
   private static boolean narrows(Kind told, Kind declared) {
-    boolean pointer =
-        declared == Kind.WRITABLE_POINTER
-            || declared == Kind.CONST_POINTER
-            || declared == Kind.POINTER;
     return switch (told) {
       case UNKNOWN -> true;
-      case WORD -> pointer || declared == Kind.INTEGER;
-      case POINTER -> pointer;
+      case WORD -> declared.isPointer() || declared == Kind.INTEGER;
+      case POINTER -> declared.isPointer();
       case VALUE ->
           declared == Kind.INTEGER || declared == Kind.FLOATING || declared == Kind.STRUCT;
       case WRITABLE_POINTER, CONST_POINTER, INTEGER, FLOATING, STRUCT, LOCAL, UNSUPPORTED -> false;
