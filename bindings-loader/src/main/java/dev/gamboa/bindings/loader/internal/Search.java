@@ -85,11 +85,11 @@ final class Search {
   }
 
   /**
-   * A driver cannot load what an NVRTC of a later major version compiles. And NVRTC 13 has dropped
-   * the cards before Turing, as 12 did those before Maxwell.
+   * A driver cannot run what a toolkit of a later major version brings. And CUDA 13 has dropped the
+   * cards before Turing, as 12 did those before Maxwell.
    */
   private List<String> suitingTheDriver(List<String> names) {
-    String location = library == Catalog.NVRTC ? cudaDriver() : "";
+    String location = library.isOfCudaToolkit() ? cudaDriver() : "";
     Opener.CudaDriver driver = location.isEmpty() ? null : opener.cudaDriver(location);
     if (driver == null || driver.major() == 0) {
       return names;
