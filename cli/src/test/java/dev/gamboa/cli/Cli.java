@@ -91,7 +91,8 @@ final class Cli {
     return new Cli(folder)
         .with("GAMBOA_RUNTIMES", "cuda")
         .with("GAMBOA_CUDA_LIBRARY", driver.resolve("libcuda.so.1"))
-        .with("GAMBOA_NVRTC_LIBRARY", driver.resolve("libnvrtc.so.13"));
+        .with("GAMBOA_NVRTC_LIBRARY", driver.resolve("libnvrtc.so.13"))
+        .with("GAMBOA_CUBLAS_LIBRARY", driver.resolveSibling("blas/libcublas.so.13"));
   }
 
   /** Takes {@code hsa} for that runtime alone, or {@code hip,hsa}. */
@@ -101,6 +102,7 @@ final class Cli {
         .with("GAMBOA_RUNTIMES", runtimes)
         .with("GAMBOA_HIP_LIBRARY", drivers.resolve("hip/libamdhip64.so.6"))
         .with("GAMBOA_HIPRTC_LIBRARY", drivers.resolve("hip/libhiprtc.so.6"))
+        .with("GAMBOA_HIPBLAS_LIBRARY", drivers.resolve("blas/libhipblas.so.2"))
         .with("GAMBOA_HSA_LIBRARY", drivers.resolve("hsa/libhsa-runtime64.so.1"));
   }
 
