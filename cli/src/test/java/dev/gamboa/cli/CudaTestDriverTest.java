@@ -34,6 +34,16 @@ class CudaTestDriverTest {
   }
 
   @Test
+  void infoShowsTheBlasOrWhyItDidNotLoad() throws Exception {
+    assertThat(cli.run("info").succeeded().out())
+        .containsPattern("Library cublas +/.*/blas/libcublas.so.13");
+
+    cli.with("GAMBOA_CUBLAS_LIBRARY", folder.resolve("absent"));
+    assertThat(cli.run("info", "--json").succeeded().out())
+        .contains("\"cublas\"", "Cannot load cuBLAS named by GAMBOA_CUBLAS_LIBRARY");
+  }
+
+  @Test
   void demoSharesTheMappingWithTheChosenDevice() throws Exception {
     Result result = cli.run("demo", "--device", "1", "--counts", "input").succeeded();
 
