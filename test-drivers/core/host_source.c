@@ -29,9 +29,17 @@ static void write_define(struct text *out, const char *definition) {
 
 void host_source_write_body(struct text *out, const struct text *recording,
                             const struct program_interface *interface) {
+    for (const char *option = NULL; (option = recording_next(recording, FIELD_OPTION, option));) {
+        if (!strcmp(option, "--ftz=true") || !strcmp(option, "-fgpu-flush-denormals-to-zero")) {
+            text_format(out, "#define __GAMBOA_FLUSH_TO_ZERO\n");
+        }
+    }
     /* Options come after the shim, so that a macro cannot rewrite it. */
     text_format(out, "%s\n%s", shim_text, interface->dialect ?: "");
-    if (!interface->dialect) text_format(out, "#define __CUDA_ARCH__ %d\n", interface->architecture);
+    if (!interface->dialect) {
+        text_format(out, "#define __CUDA_ARCH__ %d\n", interface->architecture);
+        text_format(out, "#define __cluster_dims__(...)\n#define __block_size__(...)\n");
+    }
     const char *value;
     for (const char *option = NULL; (option = recording_next(recording, FIELD_OPTION, option));) {
         if ((value = option_value(recording, &option, "-D", "--define-macro"))) {

@@ -234,7 +234,9 @@ enum fault kernel_run(const struct kernel_call *call, struct domain *domain) {
     kernel_memory_locate(&run->memory, call->library);
 
     active = run;
+    unsigned float_modes = __builtin_ia32_stmxcsr();
     run_grid(run);
+    __builtin_ia32_ldmxcsr(float_modes);
     fflush(stdout); /* a kernel's printf is due by the end of the wait */
 
     enum fault fault = run->fault;

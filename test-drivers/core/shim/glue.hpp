@@ -60,5 +60,9 @@ __attribute__((no_sanitize_address)) void __gamboa_apply(void (*kernel)(Paramete
 
 template <auto kernel, class... Slots>
 __attribute__((no_sanitize_address)) void __gamboa_call(const char *arguments) {
+#ifdef __GAMBOA_FLUSH_TO_ZERO
+    // This flushes doubles too, which a card does not. The runner undoes it.
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#endif
     __gamboa_apply<Slots...>(kernel, arguments);
 }

@@ -21,10 +21,9 @@ class PortableCodeObjectTest {
 
   @TempDir Path folder;
 
-  private Path codeObject(String text, String option, String logged) throws IOException {
+  private Path codeObject(String text, String option) throws IOException {
     try (Program program =
         AmdDevices.of("gfx90a").compile(Source.portable(text).withOptions(option))) {
-      assertThat(program.log()).contains(logged);
       return Files.write(folder.resolve("code.co"), program.binary().toArray(JAVA_BYTE));
     }
   }
@@ -35,7 +34,7 @@ class PortableCodeObjectTest {
 
   @Test
   void layoutsAndLocalMemoryAreOpenCls() throws Exception {
-    Path file = codeObject(TEXT, "-w", "");
+    Path file = codeObject(TEXT, "-w");
     assertThat(ReadElf.kernels(file))
         .filteredOn(kernel -> "layouts".equals(kernel.fields().get("name")))
         .flatMap(kernel -> kernel.arguments().subList(0, 7))
@@ -59,18 +58,35 @@ class PortableCodeObjectTest {
         """
         kernel void k(global float *x) { x[0] = rsqrt(x[0]) + exp10(x[1]) + sinpi(x[2]) + cospi(x[3]); }
         """;
-    assertThat(ReadElf.disassembly(codeObject(text, "-w", "")))
+    assertThat(ReadElf.disassembly(codeObject(text, "-w")))
         .contains("v_rsq_f32")
         .doesNotContain("_f64");
+  }
+
+  @Test
+  void aVectorIsOneAccessToMemoryAndStaysInRegisters() throws Exception {
+    String text =
+        """
+        kernel void k(global float4 *x) {
+          float4 v = x[get_global_id(0)];
+          v.xy = clamp(v.wz * 2, 0.0f, 1.0f) + v.xy;
+          x[get_global_id(0)] = v > 0.5f ? v : (float4)(dot(v, v), v.lo, 1);
+        }
+        """;
+    assertThat(ReadElf.disassembly(codeObject(text, "-w")))
+        .contains("global_load_dwordx4", "global_store_dwordx4")
+        .doesNotContain("buffer_store", "s_swappc");
   }
 
   /** The option gives hiprtc the {@code char} that it has on an Arm host. */
   @Test
   void charIsSignedOnArmAndContractionCanBeTurnedOff() throws Exception {
-    String text =
-        "#pragma OPENCL FP_CONTRACT OFF\n#ifdef GAMBOA_CHAR_IS_UNSIGNED\n#warning as on Arm\n#endif\n"
-            + TEXT;
-    String code = ReadElf.disassembly(codeObject(text, "-funsigned-char", "as on Arm"));
+    Source onArm = Source.hip("#if '\\377' > 0\n#warning as on Arm\n#endif");
+    try (Program program = AmdDevices.of("gfx90a").compile(onArm.withOptions("-funsigned-char"))) {
+      assertThat(program.log()).contains("as on Arm");
+    }
+    String text = "#pragma OPENCL FP_CONTRACT OFF\n" + TEXT;
+    String code = ReadElf.disassembly(codeObject(text, "-funsigned-char"));
     assertThat(kernel(code, "widen")).contains("_load_sbyte");
     assertThat(kernel(code, "multiply_add"))
         .contains("v_mul_f32", "v_add_f32")

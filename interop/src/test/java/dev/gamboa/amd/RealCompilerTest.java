@@ -10,9 +10,7 @@ import dev.gamboa.internal.backend.amd.CodeObject;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
 import dev.gamboa.internal.backend.amd.TargetId;
 import dev.gamboa.internal.backend.hip.HiprtcCompiler;
-import dev.gamboa.internal.kernel.source.PortableSource;
-import dev.gamboa.internal.kernel.source.Preludes;
-import dev.gamboa.internal.kernel.source.Tokens;
+import dev.gamboa.internal.kernel.source.Portables;
 import dev.gamboa.internal.spi.Compilation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,17 +34,10 @@ class RealCompilerTest {
       for (int i = 2; i < arguments.length; i++) {
         Source source =
             Source.portable(Files.readString(Path.of(arguments[i]))).withOptions(OPTIONS);
-        Source prepared =
-            Preludes.around(
-                PortableSource.prepare(source, Tokens.of(source.text())),
-                Source.Language.HIP,
-                null);
+        Compilation prepared = Portables.prepared(source, Source.Language.HIP).compilation();
         byte[] code =
             new HiprtcCompiler()
-                .compile(
-                    ForeignRuntime.HIP,
-                    TargetId.of(arguments[0]),
-                    new Compilation(prepared.language(), prepared.text(), prepared.options()))
+                .compile(ForeignRuntime.HIP, TargetId.of(arguments[0]), prepared)
                 .code();
         Files.write(Path.of(arguments[1], (i - 2) + ".co"), code);
       }

@@ -167,24 +167,21 @@ class PortableTest extends KernelContract {
   }
 
   @Test
-  void whatCannotBeTheSameEverywhereDrawsAWarning() {
+  void whatOnlyOpenClHasDrawsAWarningThereAndIsRefusedElsewhere() {
     assumeFalse(
         device.info().name().startsWith("llvmpipe"), "rusticl keeps no log of a good build");
+    String reason = "not portable: only OpenCL devices have get_work_dim";
     Source source =
         Source.portable(
-            "kernel void k(global int *out) {\n#if 0\n*out = vload4(0, out).x;\n#endif\n*out = get_work_dim(); }");
-    try (Program program = device.compile(source)) {
-      assertThat(program.log())
-          .contains("not portable: on CUDA and HIP, get_work_dim")
-          .doesNotContain("vload4");
+            "kernel void k(global int *out) {\n#if 0\nsampler_t s;\n#endif\n*out = get_work_dim(); }");
+    if (device.runtimes().contains(ForeignRuntime.OPENCL)) {
+      try (Program program = device.compile(source)) {
+        assertThat(program.log()).contains(reason).doesNotContain("sampler_t");
+      }
+    } else {
+      assertThatExceptionOfType(BuildException.class)
+          .isThrownBy(() -> device.compile(source))
+          .withMessageContaining("line 5: error: " + reason);
     }
-  }
-
-  @Test
-  void aVectorTypeInABranchThatCountsIsRefused() {
-    Source source = Source.portable("#if 1\nfloat4 f(float4 v) { return v; }\n#endif");
-    assertThatExceptionOfType(BuildException.class)
-        .isThrownBy(() -> device.compile(source))
-        .withMessageContaining("vector_types_such_as_float4_are_not_portable");
   }
 }

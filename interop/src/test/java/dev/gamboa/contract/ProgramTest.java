@@ -128,7 +128,7 @@ class ProgramTest extends KernelContract {
   void refusesWhatIsNotPortable() {
     assertThatExceptionOfType(BuildException.class)
         .isThrownBy(
-            () -> device.compile(Source.portable("\n__kernel void k(__global float4 *x) {}")))
-        .withMessageContaining("line 2: error: vector types");
+            () -> device.compile(Source.portable("\n__kernel void k(__global half4 *x) {}")))
+        .withMessageContaining("line 2: error: half4");
   }
 }

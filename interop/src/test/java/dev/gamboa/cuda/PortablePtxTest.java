@@ -16,10 +16,9 @@ import org.junit.jupiter.api.Test;
 class PortablePtxTest {
   private static final String TEXT = Data.resource("layouts.cl");
 
-  private static String ptx(String text, String option, String logged) {
+  private static String ptx(String text, String option) {
     try (Program program =
         Devices.get(0).compile(Source.portable(text).withOptions("-arch=compute_90", option))) {
-      assertThat(program.log()).contains(logged);
       return new String(program.binary().toArray(JAVA_BYTE), US_ASCII);
     }
   }
@@ -30,7 +29,7 @@ class PortablePtxTest {
 
   @Test
   void layoutsShiftsAndLocalMemoryAreOpenCls() {
-    String ptx = ptx(TEXT, "-w", "");
+    String ptx = ptx(TEXT, "-w");
     assertThat(
             Pattern.compile("\\.align (\\d+) \\.b8 \\w+\\[(\\d+)]")
                 .matcher(kernel(ptx, "layouts"))
@@ -43,13 +42,36 @@ class PortablePtxTest {
     assertThat(kernel(ptx, "multiply_add")).contains("fma.rn.f32");
   }
 
+  @Test
+  void denormalsAreFlushedWhenThatIsAskedFor() {
+    assertThat(kernel(ptx(TEXT, "-cl-denorms-are-zero"), "multiply_add"))
+        .contains("fma.rn.ftz.f32");
+  }
+
+  @Test
+  void aVectorIsOneAccessToMemoryAndStaysInRegisters() {
+    String text =
+        """
+        kernel void k(global float4 *x, double16 by) {
+          float4 v = x[get_global_id(0)];
+          v.xy = clamp(v.wz * 2, 0.0f, 1.0f);
+          x[get_global_id(0)] = v > 0.5f ? v : (float4)(dot(v, v), v.lo, (float)by.sf);
+        }
+        """;
+    assertThat(kernel(ptx(text, "-w"), "k"))
+        .contains("ld.global.v4.", "st.global.v4.", ".align 128 .b8")
+        .doesNotContain(".local", "call");
+  }
+
   /** The option gives NVRTC the {@code char} that it has on an Arm host. */
   @Test
   void charIsSignedOnArmAndContractionCanBeTurnedOff() {
-    String text =
-        "#pragma OPENCL FP_CONTRACT OFF\n#ifdef GAMBOA_CHAR_IS_UNSIGNED\n#warning as on Arm\n#endif\n"
-            + TEXT;
-    String ptx = ptx(text, "-Xcudafe=--unsigned_chars", "as on Arm");
+    Source onArm = Source.cuda("#if '\\377' > 0\n#warning as on Arm\n#endif");
+    try (Program program = Devices.get(0).compile(onArm.withOptions("-Xcudafe=--unsigned_chars"))) {
+      assertThat(program.log()).contains("as on Arm");
+    }
+    String text = "#pragma OPENCL FP_CONTRACT OFF\n" + TEXT;
+    String ptx = ptx(text, "-Xcudafe=--unsigned_chars");
     assertThat(kernel(ptx, "widen")).contains("ld.global.s8");
     assertThat(kernel(ptx, "multiply_add"))
         .contains("mul.rn.f32", "add.rn.f32")

@@ -5,12 +5,10 @@ import static dev.gamboa.contract.Data.upload;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gamboa.ChildJvm;
 import dev.gamboa.contract.TestDriver;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
-import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
@@ -18,7 +16,9 @@ import dev.gamboa.reliability.RandomExpressions.Expression;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,29 +39,38 @@ class DifferentialTest {
   private static final Scalar[] TYPES = Scalar.values();
   private static final int OPERANDS = 2 * TYPES.length + 1;
 
-  private static final List<Expression> ALL =
-      Stream.generate(new RandomExpressions(new Random(SEED))::next)
-          .distinct()
-          .limit(EXPRESSIONS)
+  /** A vector's expression takes longer to build, so they have smaller programs of their own. */
+  private static final int VECTORS =
+      Integer.getInteger("gamboa.test.vectors", Effort.LONG ? 5000 : 200);
+
+  private static final int VECTORS_PER_PROGRAM = 500;
+
+  private static final List<List<Expression>> BATCHES =
+      Stream.concat(
+              batches(new RandomExpressions(new Random(SEED))::next, EXPRESSIONS, PER_PROGRAM),
+              batches(new RandomVectors(new Random(SEED))::next, VECTORS, VECTORS_PER_PROGRAM))
           .toList();
 
-  static IntStream batches() {
-    return IntStream.range(0, Math.ceilDiv(EXPRESSIONS, PER_PROGRAM));
+  private static Stream<List<Expression>> batches(Supplier<Expression> next, int count, int each) {
+    return Stream.generate(next).distinct().limit(count).gather(Gatherers.windowFixed(each));
+  }
+
+  static IntStream numbers() {
+    return IntStream.range(0, BATCHES.size());
   }
 
   /** Builds are nearly all of the time, so in a long run the two test drivers take turns. */
   @ParameterizedTest
-  @MethodSource("batches")
+  @MethodSource("numbers")
   void everyDeviceGivesTheSameValues(int number) {
-    List<Expression> batch =
-        ALL.subList(number * PER_PROGRAM, Math.min(EXPRESSIONS, (number + 1) * PER_PROGRAM));
+    List<Expression> batch = BATCHES.get(number);
     long[] operands = operands(new Random(SEED + number));
     String text = program(batch);
-    long[] expected = run(ForeignRuntime.OPENCL, text, operands, batch.size());
-    List<ForeignRuntime> both = List.of(ForeignRuntime.CUDA, ForeignRuntime.HIP);
+    long[] expected = run(Rig.OPENCL, text, operands, batch.size());
+    List<Rig> both = List.of(Rig.CUDA, Rig.HIP);
     StringBuilder differences = new StringBuilder();
-    for (ForeignRuntime runtime : Effort.LONG ? List.of(both.get(number % 2)) : both) {
-      long[] actual = run(runtime, text, operands, batch.size());
+    for (Rig rig : Effort.LONG ? List.of(both.get(number % 2)) : both) {
+      long[] actual = run(rig, text, operands, batch.size());
       for (int i = 0; i < batch.size(); i++) {
         Expression expression = batch.get(i);
         for (int row = 0, at = i; row < ROWS; row++, at += batch.size()) {
@@ -72,7 +81,7 @@ class DifferentialTest {
                         expression,
                         show(expression.type(), expected[at]),
                         show(expression.type(), actual[at]),
-                        runtime,
+                        rig,
                         operandsOf(expression, operands, row)));
             break;
           }
@@ -100,11 +109,7 @@ class DifferentialTest {
     return operand == OPERANDS - 1 ? Scalar.INT : TYPES[operand / 2];
   }
 
-  /**
-   * Small functions keep the compilers' time linear. What NVRTC and hiprtc generate is never run,
-   * so a long run shows them no expression; only the test drivers' host builds define {@code
-   * __GAMBOA_ABI}.
-   */
+  /** Small functions keep the compilers' time linear. */
   private static String program(List<Expression> batch) {
     StringBuilder text = new StringBuilder("#pragma OPENCL FP_CONTRACT OFF\n#define OPERANDS");
     for (int i = 0; i < OPERANDS; i++) {
@@ -113,10 +118,6 @@ class DifferentialTest {
               .formatted(type(i), name(i), type(i).isReal() ? "as_double" : "", i));
     }
     text.append(" int out_int; float out_float; double out_double;\n");
-    text.append(
-        Effort.LONG
-            ? "#if defined(__GAMBOA_ABI) || !(defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__))\n"
-            : "#if 1\n");
     text.append(
         "#define RUN(part) if (((volatile global const long *)in)[%s] < 1000) part(in, out);\n"
             .formatted(OPERANDS - 1));
@@ -140,9 +141,6 @@ class DifferentialTest {
     }
     return text
         + """
-        #else
-        #define RUN(part)
-        #endif
         kernel void all_parts(global const long *in, global long *out) {
           in += get_global_id(0) * %s;
           out += get_global_id(0) * %s;
@@ -152,9 +150,11 @@ class DifferentialTest {
             .formatted(OPERANDS, batch.size(), calls);
   }
 
-  private static long[] run(ForeignRuntime runtime, String text, long[] operands, int count) {
-    Device device = ChildJvm.deviceWith(runtime);
-    try (Program program = device.compile(Source.portable(text).withOptions("-w"));
+  private static long[] run(Rig rig, String text, long[] operands, int count) {
+    Device device = rig.device();
+    // What NVRTC and hiprtc generate is never run, so they need not take pains.
+    String hurry = rig == Rig.CUDA ? "-Ofc=max" : rig == Rig.HIP ? "-O0" : "-w";
+    try (Program program = device.compile(Source.portable(text).withOptions("-w", hurry));
         DeviceStream stream = device.newStream();
         DeviceBuffer in = upload(stream, MemorySegment.ofArray(operands));
         DeviceBuffer out = stream.allocate(8L * ROWS * count)) {

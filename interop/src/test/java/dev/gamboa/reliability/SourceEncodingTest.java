@@ -67,7 +67,7 @@ class SourceEncodingTest {
 
   @Test
   void soIsARefusalOfThePortableSubset() {
-    assertThatThrownBy(() -> Rig.CUDA.device().compile(saved(Rig.CUDA, true, "\n  float4 v;")))
+    assertThatThrownBy(() -> Rig.CUDA.device().compile(saved(Rig.CUDA, true, "\n  half4 v;")))
         .isInstanceOf(BuildException.class)
         .hasMessageContaining("line 7: error");
   }

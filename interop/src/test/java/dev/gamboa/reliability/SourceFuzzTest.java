@@ -3,8 +3,9 @@ package dev.gamboa.reliability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.device.BuildException;
+import dev.gamboa.device.Source;
 import dev.gamboa.internal.kernel.source.Declarations;
-import dev.gamboa.internal.kernel.source.PortableSource;
+import dev.gamboa.internal.kernel.source.Portables;
 import dev.gamboa.internal.kernel.source.Tokens;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
@@ -39,7 +40,7 @@ class SourceFuzzTest {
             StringUtils.split(
                 "kernel __kernel __global__ void f ( ) ( ) , { } ; * [ ] < local __local constant"
                     + " global const int long float4 typedef # define work_group_reduce_add /* */"
-                    + " if else endif struct __attribute__ reqd_work_group_size << ? clz 1LL"
+                    + " if else endif struct __attribute__ reqd_work_group_size << ? : = . xy ## clz 1LL"
                     + " // \" ' \\ \uFEFF \uD800"));
     return Arbitraries.frequencyOf(
             Tuple.of(8, words.map(word -> word + " ")),
@@ -58,20 +59,14 @@ class SourceFuzzTest {
             Tuple.of(1, Arbitraries.strings().ofMaxLength(2)))
         .list()
         .ofMaxSize(60)
-        .map(parts -> String.join("", parts));
+        .map(parts -> String.join("", parts).replace("\0", ""));
   }
 
   @Property(tries = 5000)
   void anyTextIsRefusedByLineOrKeepsItsLines(@ForAll("soup") String text) {
     try {
-      String checked = PortableSource.checked(Tokens.of(text));
-      assertThat(StringUtils.countMatches(checked, '\n'))
-          .isEqualTo(StringUtils.countMatches(text, '\n'));
-      if (!Pattern.compile("GAMBOA_|clz|long|float4|struct|local|work_group")
-          .matcher(checked + text)
-          .find()) {
-        assertThat(checked.replace("_", "")).isEqualTo(text.replace("_", ""));
-      }
+      String rewritten = Portables.rewritten(text, Source.Language.CUDA);
+      assertThat(rewritten.lines().count()).isLessThanOrEqualTo(text.lines().count() + 1);
     } catch (BuildException e) {
       List<Integer> lines =
           Pattern.compile("(?m)^line (\\d+): error")
@@ -81,8 +76,38 @@ class SourceFuzzTest {
               .toList();
       assertThat(lines)
           .isNotEmpty()
-          .allMatch(line -> line >= 1 && line <= StringUtils.countMatches(text, '\n') + 1);
+          .allMatch(line -> line >= 1 && line <= text.lines().count() + 1);
     }
+  }
+
+  /** Few of the soups have brackets that match, and only those reach the rewriting. */
+  @Provide
+  Arbitrary<String> balanced() {
+    Arbitrary<String> word =
+        Arbitraries.of(
+            StringUtils.split(
+                "kernel void f v , ; * local constant int float4 typedef struct enum __attribute__ min"
+                    + " reqd_work_group_size << ? : = ++ ! . -> xy lo x 1 sizeof typeof vec_step"));
+    return Arbitraries.recursive(
+        () -> word,
+        inner ->
+            Arbitraries.oneOf(
+                    word,
+                    word,
+                    inner.flatMap(
+                        text ->
+                            Arbitraries.of("(%s)", "(%s)", "[%s]", "{%s}")
+                                .map(form -> form.formatted(text))))
+                .list()
+                .ofMaxSize(7)
+                .map(parts -> String.join(" ", parts)),
+        3);
+  }
+
+  @Property(tries = 3000)
+  void nonsenseIsRewrittenOrRefused(@ForAll("balanced") String text) {
+    anyTextIsRefusedByLineOrKeepsItsLines("float4 v; " + text);
+    anyTextIsRefusedByLineOrKeepsItsLines(text + " float4 v;");
   }
 
   @Property(tries = 5000)
@@ -123,7 +148,9 @@ class SourceFuzzTest {
     for (int i = 0; i < words.length; i++) {
       text.append(words[i]).append(gaps.get(i % gaps.size()));
     }
-    Tokens checked = Tokens.of(PortableSource.checked(Tokens.of(text.toString())));
+    Tokens checked =
+        Tokens.of(
+            Portables.prepared(Source.portable(text.toString()), Source.Language.CUDA).expanded());
     assertThat(Declarations.of(checked).get("f"))
         .map(Parameter::kind)
         .isEqualTo(parameters.stream().map(KINDS::get).toList());

@@ -11,7 +11,6 @@ import dev.gamboa.internal.kernel.source.Declarations;
 import dev.gamboa.internal.kernel.source.HeaderSearch;
 import dev.gamboa.internal.kernel.source.Includes;
 import dev.gamboa.internal.kernel.source.PortableSource;
-import dev.gamboa.internal.kernel.source.Preludes;
 import dev.gamboa.internal.kernel.source.SourceLimits;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.spi.BackendContext;
@@ -47,7 +46,7 @@ record PreparedSource(
     String name = source.file().map(Path::getFileName).map(Path::toString).orElse(Compilation.NAME);
     try (HeaderSearch search = new HeaderSearch(source)) {
       if (source.language() == Source.Language.PORTABLE) {
-        return portable(name, source, search, context);
+        return portable(name, search, context);
       }
       Includes includes = new Includes(search);
       includes.texts().forEach(SourceLimits::checked);
@@ -66,19 +65,15 @@ record PreparedSource(
     }
   }
 
-  private static PreparedSource portable(
-      String name, Source source, HeaderSearch search, ContextState context) {
-    Includes includes = new Includes(search);
-    Source prepared =
-        Preludes.around(
-            PortableSource.prepare(source, SourceLimits.checked(includes.inlined())),
-            requireNonNullElse(Languages.ownOf(context.device), Source.Language.OPENCL),
-            context.facts);
+  private static PreparedSource portable(String name, HeaderSearch search, ContextState context) {
+    Source.Language own =
+        requireNonNullElse(Languages.ownOf(context.device), Source.Language.OPENCL);
+    PortableSource portable = PortableSource.of(search, own, context.facts);
     return new PreparedSource(
         name,
-        new Compilation(source.language(), prepared.text(), prepared.options()),
-        Declarations.of(includes.texts(), source.options()),
-        includes.isComplete());
+        portable.compilation(),
+        Declarations.of(List.of(portable.expanded()), List.of()),
+        true);
   }
 
   /** Returns where the program is cached, or null if it is not. */
@@ -123,6 +118,6 @@ record PreparedSource(
 
   private String cleaned(String log) {
     return BuildLog.cleaned(
-        compilation.isPortable() ? Preludes.withUsersLines(log, compilation.text()) : log, name);
+        compilation.isPortable() ? PortableSource.cleaned(log, compilation) : log, name);
   }
 }

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.kernel.names;
 
+import dev.gamboa.internal.kernel.source.Names;
 import dev.gamboa.internal.spi.Parameter;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record CppName(String symbol, String name, @Nullable List<Parameter> parameters) {
   public static CppName of(String symbol) {
-    return Demangler.read(symbol);
+    CppName read = Demangler.read(symbol);
+    return new CppName(symbol, read.name.replace(Names.OWN, ""), read.parameters);
   }
 
   /** Returns the name with the parameters' types, which tells overloads apart. */

@@ -1,85 +1,140 @@
 package dev.gamboa.internal.kernel.source;
 
-import dev.gamboa.device.BuildException;
-import dev.gamboa.internal.kernel.source.Tokens.Token;
+import dev.gamboa.internal.spi.Compilation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.StringJoiner;
 
-/** What is to change in a source, and what is refused. No change moves a line. */
+/** What is to change in a source. Every token keeps its line, so that logs name the user's. */
 final class Edits {
-  private final Outline outline;
-  private final NavigableMap<Integer, String> errors = new TreeMap<>();
-  private final Map<Token, String> replacements = new HashMap<>();
-  private final Map<Token, Set<String>> before = new HashMap<>();
-  private final Map<Token, Set<String>> after = new HashMap<>();
+  /** A longer gap is bridged by {@code #line}, which Oclgrind ignores. */
+  private static final int MOST_BLANK_LINES = 10_000;
 
-  Edits(Outline outline) {
-    this.outline = outline;
+  /** Text round a range of tokens. Of two with the same range, the first made is the outer. */
+  private record Wrap(int length, String open, String close) {}
+
+  private static final Comparator<Wrap> OUTER_FIRST = Comparator.comparingInt(wrap -> -wrap.length);
+
+  private final Code code;
+  private final BitSet dropped = new BitSet();
+  private final Map<Integer, String> replacements = new HashMap<>();
+  private final Map<Integer, List<Wrap>> opening = new HashMap<>();
+  private final Map<Integer, List<Wrap>> closing = new HashMap<>();
+
+  Edits(Code code) {
+    this.code = code;
   }
 
-  void replace(Token token, String text) {
-    replacements.put(token, text);
+  void replace(int at, String text) {
+    replacements.put(at, text);
   }
 
-  /** Adding the same text twice adds it once, as when two branches lead to one body. */
-  void prepend(Token token, String text) {
-    before.computeIfAbsent(token, _ -> new LinkedHashSet<>()).add(text);
+  void remove(int from, int to) {
+    for (int i = from; i < to; i++) {
+      replace(i, "");
+    }
   }
 
-  void append(Token token, String text) {
-    after.computeIfAbsent(token, _ -> new LinkedHashSet<>()).add(text);
+  /** Leaves tokens out, whatever other changes are made to them. */
+  void drop(int from, int to) {
+    dropped.set(from, to);
   }
 
-  /** Returns tokens on one line, with the replacements made so far. */
-  String spelling(Run run) {
-    StringBuilder text = new StringBuilder();
-    for (int i = 0; i < run.size(); i++) {
-      text.append(replacements.getOrDefault(run.get(i), run.text(i)));
-      text.append(run.touches(i) || i + 1 == run.size() ? "" : " ");
+  boolean isDropped(int at) {
+    return dropped.get(at);
+  }
+
+  void wrap(int from, int to, String open, String close) {
+    Wrap wrap = new Wrap(to - from, open, close);
+    opening.computeIfAbsent(from, _ -> new ArrayList<>()).add(wrap);
+    closing.computeIfAbsent(to - 1, _ -> new ArrayList<>()).add(wrap);
+  }
+
+  void prepend(int at, String text) {
+    replace(at, text + " " + word(at));
+  }
+
+  void append(int at, String text) {
+    replace(at, word(at) + " " + text);
+  }
+
+  /** Returns a token as it has been replaced so far. */
+  String word(int at) {
+    return replacements.getOrDefault(at, code.text(at));
+  }
+
+  /** Returns tokens on one line, with the changes made so far. */
+  String spelling(int from, int to) {
+    StringJoiner text = new StringJoiner(" ");
+    for (int i = from; i < to; i++) {
+      text.add(wrapped(i));
     }
     return text.toString();
   }
 
-  /**
-   * Refuses the source. Only its compiler knows which branches and macros count, so a token in one
-   * becomes a name that no compiler knows, and that spells the reason.
-   */
-  void refuse(Token token, String reason) {
-    if (outline.mayBeOff(token)) {
-      replace(token, reason.replaceAll("\\W+", "_") + " " + token.text().replaceAll("\\w+", ""));
-    } else {
-      errors.putIfAbsent(token.start(), outline.place(token) + ": error: " + reason);
+  private String wrapped(int at) {
+    if (!opening.containsKey(at) && !closing.containsKey(at)) {
+      return word(at);
     }
+    StringBuilder text = new StringBuilder(" ");
+    sorted(opening, at).forEach(wrap -> text.append(wrap.open).append(' '));
+    text.append(word(at));
+    sorted(closing, at).reversed().forEach(wrap -> text.append(wrap.close));
+    return text.toString();
   }
 
-  void warn(Token token, String reason) {
-    prepend(token, "GAMBOA_WARNING(\"not portable: " + reason + "\") ");
+  private static List<Wrap> sorted(Map<Integer, List<Wrap>> wraps, int at) {
+    return wraps.getOrDefault(at, List.of()).stream().sorted(OUTER_FIRST).toList();
   }
 
-  /**
-   * Returns the changed text.
-   *
-   * @throws BuildException naming each line that was refused
-   */
-  String applyTo(Tokens tokens) {
-    if (!errors.isEmpty()) {
-      throw new BuildException(
-          null,
-          String.join("\n", errors.values()) + "\nUse Source.openCl for the whole of OpenCL C.");
+  /** Returns the changed source. */
+  String text() {
+    Lines lines = new Lines();
+    for (int i = 0; i <= code.size(); i++) {
+      code.directivesBefore(i).forEach(directive -> lines.add(directive, directive.text()));
+      if (i < code.size() && !dropped.get(i)) {
+        lines.add(code.get(i), wrapped(i));
+      }
     }
-    StringBuilder text = new StringBuilder();
-    int copied = 0;
-    for (Token token : tokens.all()) {
-      text.append(tokens.text(), copied, token.start());
-      before.getOrDefault(token, Set.of()).forEach(text::append);
-      text.append(replacements.getOrDefault(token, token.text()));
-      after.getOrDefault(token, Set.of()).forEach(text::append);
-      copied = token.end();
+    return lines.text.append('\n').toString();
+  }
+
+  /** Lays tokens out where they were. */
+  private static final class Lines {
+    final StringBuilder text = new StringBuilder();
+    private String file = Compilation.NAME;
+    private int line = 1;
+    private int lineStart;
+    private boolean afterDirective;
+    private boolean afterChange;
+
+    void add(Piece piece, String spelling) {
+      int gap = piece.line() - line;
+      boolean needsOwnLine = afterDirective || (piece.isDirective() && text.length() > lineStart);
+      if (!piece.file().equals(file) || gap < (needsOwnLine ? 1 : 0) || gap > MOST_BLANK_LINES) {
+        String name = piece.file().replaceAll("[\"\\\\\\p{Cntrl}]", "_");
+        lineStart = text.append("\n#line " + piece.line() + " \"" + name + "\"\n").length();
+      } else if (gap > 0) {
+        lineStart = text.repeat('\n', gap).length();
+      }
+      boolean changed = piece.column() == 0 || !spelling.equals(piece.text());
+      boolean mayFuse =
+          (changed || afterChange) && !endsInBracket() && !spelling.matches("[\\])},;(\\[]");
+      boolean parted = text.length() > lineStart && (piece.spaced() || mayFuse);
+      int indent = piece.column() - 1 - (text.length() - lineStart);
+      text.repeat(' ', Math.max(indent, parted ? 1 : 0)).append(spelling);
+      file = piece.file();
+      line = piece.line();
+      afterDirective = piece.isDirective();
+      afterChange = changed;
     }
-    return text.append(tokens.text(), copied, tokens.text().length()).toString();
+
+    private boolean endsInBracket() {
+      return !text.isEmpty() && "()[]".indexOf(text.charAt(text.length() - 1)) >= 0;
+    }
   }
 }

@@ -181,33 +181,4 @@ public final class Includes {
     }
     return copy.append(text, copied, text.length()).toString();
   }
-
-  /** Returns the source with its headers written out in it, for portable source. */
-  public String inlined() {
-    return inlined(units.getFirst(), new ArrayList<>());
-  }
-
-  private String inlined(Unit unit, List<Integer> open) {
-    String text = unit.header.text();
-    StringBuilder copy = new StringBuilder();
-    int copied = 0;
-    open.add(unit.number);
-    for (Directive directive : unit.directives) {
-      Unit meant = directive.isInclude() ? unit.means.get(directive) : null;
-      if (meant != null) {
-        copy.append(text, copied, directive.start());
-        copied = directive.end();
-        if (!open.contains(meant.number)) {
-          copy.append("#ifndef " + onceGuard(meant) + "\n" + meant.header.lineMark(1))
-              .append(inlined(meant, open) + "\n\n#endif\n")
-              .append(unit.header.lineMark((int) text.substring(0, copied).lines().count()));
-        }
-      } else if (directive.isOnce()) {
-        copy.append(text, copied, directive.start()).append("#define " + onceGuard(unit));
-        copied = directive.end();
-      }
-    }
-    open.removeLast();
-    return copy.append(text, copied, text.length()).toString();
-  }
 }

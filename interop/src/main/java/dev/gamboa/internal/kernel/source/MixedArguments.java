@@ -3,9 +3,8 @@ package dev.gamboa.internal.kernel.source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -35,29 +34,21 @@ final class MixedArguments {
           new Family("GAMBOA_MIN", "a, b", "min"),
           new Family("GAMBOA_MAX", "a, b", "max"),
           new Family("GAMBOA_MAD", "a, b, c", "mad"),
-          new Family(
-              "GAMBOA_REAL_1",
-              "a",
-              """
-              acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi degrees erf erfc
-              exp exp10 exp2 expm1 fabs floor lgamma log log10 log1p log2 logb radians rint round rsqrt sign
-              sin sinh sinpi sqrt tan tanh tanpi tgamma trunc
-              """),
-          new Family(
-              "GAMBOA_REAL_2",
-              "a, b",
-              "atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder step"),
-          new Family("GAMBOA_REAL_3", "a, b, c", "fma mix smoothstep"));
+          new Family("GAMBOA_REAL_1", "a", BuiltIns.REAL_1),
+          new Family("GAMBOA_REAL_2", "a, b", BuiltIns.REAL_2),
+          new Family("GAMBOA_REAL_3", "a, b, c", BuiltIns.REAL_3));
 
   /**
-   * OpenCL's own overloads of these are right. CUDA has votes named {@code any} and {@code all}.
+   * OpenCL's own overloads of these are right. CUDA has votes named {@code any} and {@code all},
+   * and tests that give a {@code bool}.
    */
   private static final List<Family> CUDA_AND_HIP =
       List.of(
-          new Family("GAMBOA_REAL_AND_INT", "a, n", "ldexp pown rootn"),
-          new Family("GAMBOA_DEFINED", "a", "gamboa_%s(a)", "any all"));
+          new Family("GAMBOA_REAL_AND_INT", "a, n", BuiltIns.REAL_AND_INT),
+          new Family("GAMBOA_DEFINED", "a", "gamboa_%s(a)", "any all"),
+          new Family("GAMBOA_DEFINED", "a", "(+!!%s(a))", BuiltIns.TESTS_1));
 
-  /** Those that {@code prelude-quirks.h} replaces. */
+  /** Those that {@code prelude-pocl.h} replaces. */
   private static final List<Family> QUIRKS =
       Stream.concat(
               Stream.of(
@@ -77,46 +68,40 @@ final class MixedArguments {
           .toList();
 
   /** For the OpenCL drivers that have no quirks of their own. */
-  private static final List<Family> SATURATING =
-      Stream.of("char", "uchar", "short", "ushort", "int", "uint", "long", "ulong")
-          .flatMap(
-              type ->
-                  Stream.of("", "_rte", "_rtz", "_rtp", "_rtn")
-                      .map(mode -> "convert_" + type + "_sat" + mode))
-          .map(name -> new Family("GAMBOA_NUMBER", "a", "%s(gamboa_any_%s(a))", name))
-          .toList();
-
-  /** A name that the source gives a meaning of its own is left to it. */
-  private static final Pattern DECLARED =
-      Pattern.compile("\\b(?:void|bool|float|double|u?int|u?long)\\s+(\\w+)\\s*\\(");
+  private static final Pattern SATURATING =
+      Pattern.compile("convert_u?(char|short|int|long)(\\d*)_sat" + BuiltIns.ROUNDING);
 
   private MixedArguments() {}
 
-  static String forOpenCl(String portable, Set<String> words, boolean withQuirks) {
+  static String forOpenCl(Set<String> words, boolean withQuirks) {
     List<Family> families = new ArrayList<>(EVERYWHERE);
-    families.addAll(withQuirks ? QUIRKS : SATURATING);
-    return definitions(families, used(portable, words));
+    if (withQuirks) {
+      families.addAll(QUIRKS);
+    } else {
+      for (String word : words) {
+        Matcher name = SATURATING.matcher(word);
+        if (name.matches()) {
+          String overloads = name.group(2).isEmpty() ? "GAMBOA_NUMBER" : "GAMBOA_NUMBERS";
+          families.add(new Family(overloads, "a", "%s(gamboa_any_%s(a))", word));
+        }
+      }
+    }
+    return definitions(families, words);
   }
 
-  static String forCudaOrHip(String portable, Set<String> words) {
+  static String forCudaOrHip(Set<String> words) {
     List<Family> families = new ArrayList<>(EVERYWHERE);
     families.addAll(CUDA_AND_HIP);
-    return definitions(families, used(portable, words));
-  }
-
-  private static Predicate<String> used(String portable, Set<String> words) {
-    Set<String> declared =
-        DECLARED.matcher(portable).results().map(name -> name.group(1)).collect(Collectors.toSet());
-    return name -> words.contains(name) && !declared.contains(name);
+    return definitions(families, words);
   }
 
   /** The macros come last, since the overloads call the built-ins that they hide. */
-  private static String definitions(List<Family> families, Predicate<String> used) {
+  private static String definitions(List<Family> families, Set<String> words) {
     StringBuilder overloads = new StringBuilder();
     StringBuilder macros = new StringBuilder();
     for (Family family : families) {
       for (String name : StringUtils.split(family.names)) {
-        if (used.test(name)) {
+        if (words.contains(name)) {
           overloads.append("%s(%s)\n".formatted(family.overloads, name));
           macros.append(
               "#undef %s\n#define %s(%s) %s\n"

@@ -1,119 +1,113 @@
 package dev.gamboa.internal.kernel.source;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.gamboa.internal.kernel.source.Tokens.Token;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collection;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** A source as its code and the bodies of its macros. No macro is expanded and no branch chosen. */
+/** The functions of a source, and the names that its declarations give. */
 final class Outline {
-  /** The code holds one of these where the text has a conditional directive. */
-  static final String IF = "#if";
+  private static final Pattern SCALAR =
+      Pattern.compile(
+          "u?(char|short|int|long)|float|double|half|bool|(un)?signed|(size|ptrdiff|u?intptr|event)_t");
+  private static final Pattern QUALIFIER =
+      Pattern.compile("(__)?(const|volatile|restrict|global|local|constant|private)(__)?");
 
-  static final String ELSE = "#else";
-  static final String END_IF = "#endif";
+  /**
+   * Where the parts of a function's declaration lie. Its parameters open just after the name.
+   *
+   * @param body its opening brace, or whatever else ends the heading
+   */
+  record Function(int first, int name, int body, boolean defined, boolean kernel) {}
 
-  record Macro(String name, Run body) {}
+  final Code code;
+  final List<Function> functions = new ArrayList<>();
+  private final Set<String> typedefs = new HashSet<>();
 
-  final Run code;
-  final List<Macro> macros = new ArrayList<>();
-
-  private final BitSet mayBeOff = new BitSet();
-
-  /** What the {@code #line} directives say: by the line after each, its number and its file. */
-  private final NavigableMap<Integer, Map.Entry<Integer, String>> numbering =
-      new TreeMap<>(Map.of(0, Map.entry(0, "")));
-
-  Outline(Tokens tokens) {
-    List<Token> all = tokens.all();
-    List<Token> outside = new ArrayList<>();
-    int depth = 0;
-    for (int i = 0, end; i < all.size(); i = end) {
-      Token first = all.get(i);
-      end = i + 1;
-      if (!first.directive()) {
-        outside.add(first);
-        mayBeOff.set(first.start(), depth > 0);
-        continue;
-      }
-      while (end < all.size() && all.get(end).directive() && !all.get(end).opensDirective()) {
-        mayBeOff.set(all.get(end++).start());
-      }
-      Run directive = new Run(all.subList(i, end));
-      String conditional = conditional(directive.text(1));
-      if (!conditional.isEmpty()) {
-        outside.add(new Token(conditional, first.start(), first.line(), true, true));
-        depth += conditional.equals(IF) ? 1 : conditional.equals(END_IF) && depth > 0 ? -1 : 0;
-      } else if (directive.is(1, "define") && directive.size() > 2) {
-        int body = directive.is(3, "(") && directive.touches(2) ? directive.closing(3) + 1 : 3;
-        macros.add(new Macro(directive.text(2), directive.slice(body, directive.size())));
-      } else if (directive.is(1, "line") && directive.text(2).matches("\\d{1,9}")) {
-        String file = StringUtils.strip(directive.text(3), "\"");
-        numbering.put(first.line() + 1, Map.entry(Integer.valueOf(directive.text(2)), file));
+  Outline(Code code) {
+    this.code = code;
+    for (int i = 0; i < code.size(); i++) {
+      if (code.is(i, "typedef")) {
+        declarators(i).forEach(name -> typedefs.add(code.text(name)));
       }
     }
-    code = new Run(outside);
+    int first = 0;
+    while (first < code.size()) {
+      first = readDeclaration(first);
+    }
   }
 
-  private static String conditional(String directive) {
-    return switch (directive) {
-      case "if", "ifdef", "ifndef" -> IF;
-      case "else", "elif" -> ELSE;
-      case "endif" -> END_IF;
-      default -> "";
-    };
-  }
-
-  /** Returns the code, then each macro's body. */
-  List<Run> runs() {
-    return Stream.concat(Stream.of(code), macros.stream().map(Macro::body)).toList();
-  }
-
-  /** Returns whether a token is in a branch or a macro, so that the compiler may never see it. */
-  boolean mayBeOff(Token token) {
-    return mayBeOff.get(token.start());
-  }
-
-  /** Returns some words, and the macros that have such a word, directly or through other macros. */
-  Set<String> withMacros(Collection<String> words, Predicate<Run> body) {
-    Map<String, List<String>> users = new HashMap<>();
-    for (Macro macro : macros) {
-      if (body.test(macro.body)) {
-        macro
-            .body
-            .tokens()
-            .forEach(
-                token ->
-                    users.computeIfAbsent(token.text(), _ -> new ArrayList<>()).add(macro.name));
+  /** Returns where the next one at file scope begins. */
+  private int readDeclaration(int first) {
+    boolean kernel = false;
+    for (int i = first; !code.is(i, ";", "=", "typedef", ""); i = code.next(i)) {
+      kernel |= code.is(i, "kernel", "__kernel");
+      if (code.isWord(i)
+          && code.is(i + 1, "(")
+          && !code.isAttribute(i)
+          && !code.is(i + 2, "*")
+          && !beginsType(i)) {
+        int body = code.find(i, "{", ";");
+        functions.add(new Function(first, i, body, code.is(body, "{"), kernel));
+        return code.next(body);
       }
     }
-    Set<String> found = new HashSet<>(words);
-    for (Deque<String> next = new ArrayDeque<>(words); !next.isEmpty(); ) {
-      users.getOrDefault(next.pop(), List.of()).stream().filter(found::add).forEach(next::add);
-    }
-    return found;
+    return code.find(first, ";") + 1;
   }
 
-  /** Returns where a token is, as the user counts lines. */
-  String place(Token token) {
-    var from = requireNonNull(numbering.floorEntry(token.line()));
-    String file = from.getValue().getValue();
-    return (file.isEmpty() || file.equals("source") ? "" : file + ", ")
-        + "line "
-        + (token.line() - from.getKey() + from.getValue().getKey());
+  boolean isScalarType(int at) {
+    return SCALAR.matcher(code.text(at)).matches();
+  }
+
+  boolean isQualifier(int at) {
+    return QUALIFIER.matcher(code.text(at)).matches();
+  }
+
+  boolean beginsType(int at) {
+    return code.isWord(at)
+        && (isScalarType(at)
+            || isQualifier(at)
+            || code.is(at, "void", "struct", "union", "enum", "typeof", "__typeof", "__typeof__")
+            || typedefs.contains(code.text(at))
+            || BuiltIns.isVectorType(code.text(at)));
+  }
+
+  /** Returns whether a parenthesis opens the type of a cast or of a literal. */
+  boolean opensCast(int at) {
+    return code.is(at, "(") && !code.isCallee(at - 1) && beginsType(at + 1);
+  }
+
+  boolean isOverloadable(Function function) {
+    return IntStream.range(function.first, function.body)
+        .anyMatch(i -> code.is(i, "overloadable", "__overloadable__"));
+  }
+
+  /** Finds the names that a declaration or a parameter gives, from a word of its type. */
+  List<Integer> declarators(int type) {
+    List<Integer> names = new ArrayList<>();
+    int name = -1;
+    boolean function = false;
+    for (int i = type + 1; ; i = code.next(i)) {
+      if (code.isAttribute(i)) {
+        i++;
+      } else if (code.isWord(i)) {
+        name = i;
+      } else if (code.is(i, "(")) {
+        function = !code.is(i + 1, "*");
+        name = function ? name : code.partner(i) - 1;
+      } else if (code.is(i, "=")) {
+        i = code.find(i, ",", ";") - 1;
+      } else if (!code.is(i, "*", "[", "{") || (function && code.is(i, "{"))) {
+        if (name >= 0) {
+          names.add(name);
+        }
+        name = -1;
+        if (!code.is(i, ",") || beginsType(i + 1)) {
+          return names;
+        }
+      }
+    }
   }
 }

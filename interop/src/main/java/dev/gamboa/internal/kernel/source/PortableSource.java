@@ -1,104 +1,91 @@
 package dev.gamboa.internal.kernel.source;
 
-import dev.gamboa.device.Source;
+import dev.gamboa.device.Source.Language;
 import dev.gamboa.internal.kernel.source.Tokens.Token;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
+import dev.gamboa.internal.spi.Compilation;
+import dev.gamboa.internal.spi.DeviceFacts;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /**
- * Makes the changes to portable source that a prelude cannot, and refuses what CUDA or HIP would
- * silently miscompile. Every device gets the same text, so what one refuses, all do.
+ * Portable source as one device's compiler takes it: preprocessed, checked, with the changes that a
+ * prelude cannot make, and behind its prelude.
+ *
+ * @param expanded the source once it is preprocessed, and otherwise as written
  */
-public final class PortableSource {
-  private static final String WIDTH = "(2|3|4|8|16)";
-  private static final String VECTOR = "(u?(char|short|int|long)|float|double|half)" + WIDTH;
-  private static final Pattern VECTOR_TYPE = Pattern.compile(VECTOR);
-  private static final Pattern OPENCL_ONLY =
-      Pattern.compile(
-          "v(load|store)(a?_half)?"
-              + WIDTH
-              + "(_rt[eznp])?|(as|convert)_"
-              + VECTOR
-              + "(_sat)?(_rt[eznp])?"
-              + "|image[123]d(_array|_buffer)?_t|sampler_t");
-
-  /** OpenCL takes its options as one line, so people write several in one string. */
-  private static final Pattern BETWEEN_OPTIONS = Pattern.compile("\\s+(?=-([DUIW]|w\\b|cl-))");
-
-  private PortableSource() {}
+public record PortableSource(Compilation compilation, String expanded) {
+  private static final String START = "#line 1 \"" + Compilation.NAME + "\"\n";
 
   /**
-   * Checks a source, and moves its {@code -D} and {@code -U} options into the text. As options they
-   * would come before the prelude and the compiler's own headers, which a name such as {@code T}
-   * breaks.
+   * Prepares a source for a device whose own language is {@code own}.
    *
-   * @throws BuildException naming each line that leaves the subset
+   * @throws dev.gamboa.device.BuildException naming the first line that leaves the subset
    */
-  public static Source prepare(Source source, Tokens tokens) {
-    StringBuilder definitions = new StringBuilder();
-    List<String> others = new ArrayList<>();
-    Iterator<String> options =
-        source.options().stream()
-            .flatMap(line -> BETWEEN_OPTIONS.splitAsStream(line.strip()))
-            .iterator();
-    while (options.hasNext()) {
-      String option = options.next();
-      if (option.matches("-[DU]") && options.hasNext()) {
-        option += options.next();
-      }
-      if (option.matches("(?s)-[DU].+")) {
-        definitions.append(directive(option));
-      } else if (!option.isEmpty()) {
-        others.add(option);
-      }
+  public static PortableSource of(HeaderSearch search, Language own, DeviceFacts facts) {
+    SourceLimits.checkLength(search.main().text());
+    PortableOptions options = new PortableOptions(search.otherOptions(), own, facts);
+    Code code = new Code(Preprocessor.run(options.definitions(), search.main()));
+    String expanded = new Edits(code).text();
+    Tokens written = SourceLimits.checked(expanded);
+    boolean cpp = own != Language.OPENCL;
+    boolean vectors = cpp && VectorBuiltIns.areIn(wordsOf(written));
+    String text = rewritten(code, cpp, vectors);
+    Set<String> words = wordsOf(Tokens.of(text));
+    String prelude =
+        cpp
+            ? Preludes.forCudaOrHip(words, vectors)
+            : Preludes.forOpenCl(words, facts, options.hasSubGroups());
+    String whole = "#line 1 \"" + Compilation.HIDDEN + "builtins\"\n" + prelude + START + text;
+    return new PortableSource(
+        new Compilation(Language.PORTABLE, whole, options.forCompiler(code, vectors)), expanded);
+  }
+
+  private static String rewritten(Code code, boolean cpp, boolean vectors) {
+    Outline outline = new Outline(code);
+    Edits edits = new Edits(code);
+    Expressions expressions = new Expressions(outline, edits);
+    Kernels kernels = new Kernels(outline, edits);
+    if (cpp) {
+      Names.partFromCpp(code, edits);
     }
-    Tokens whole =
-        definitions.isEmpty() ? tokens : Tokens.of(definitions + "#line 1\n" + tokens.text());
-    return Source.portable(checked(whole)).withOptions(others.toArray(new String[0]));
-  }
-
-  private static String directive(String option) {
-    String[] nameAndValue = StringUtils.normalizeSpace(option.substring(2)).split("=", 2);
-    return option.startsWith("-U")
-        ? "#undef " + nameAndValue[0] + "\n"
-        : "#define "
-            + nameAndValue[0]
-            + " "
-            + (nameAndValue.length == 2 ? nameAndValue[1] : "1")
-            + "\n";
-  }
-
-  /**
-   * Returns the text with its changes, which are spelt as macros of the preludes.
-   *
-   * @throws BuildException naming each line that leaves the subset
-   */
-  public static String checked(Tokens tokens) {
-    Outline outline = new Outline(tokens);
-    Edits edits = new Edits(outline);
-    Expressions.rewrite(outline, edits);
-    StructAttributes.rewrite(outline, edits);
-    AddressSpaces spaces = new AddressSpaces(outline, edits);
+    Names.partFromBuiltIns(outline, edits);
+    Subset.check(outline, edits, cpp);
+    expressions.rewriteTypesAndLiterals();
+    kernels.giveReductionsTheirScratch();
+    // OpenCL needs none of these changes, but refuses what CUDA and HIP do.
+    AddressSpaces spaces = new AddressSpaces(outline, cpp ? edits : new Edits(code));
     spaces.rewrite();
-    outline.runs().forEach(run -> run.tokens().forEach(token -> checkWord(token, edits)));
-    new Kernels(outline, edits, spaces).rewrite();
-    return edits.applyTo(tokens);
+    if (vectors) {
+      new Vectors(outline, edits).rewrite();
+    }
+    if (cpp) {
+      expressions.rewriteForCpp();
+      StructAttributes.rewrite(code, edits);
+      kernels.rewriteForCpp(spaces);
+    }
+    return edits.text();
   }
 
-  private static void checkWord(Token token, Edits edits) {
-    if (!token.isWord()) {
-      return;
-    }
-    if (VECTOR_TYPE.matcher(token.text()).matches()) {
-      edits.refuse(token, "vector types such as " + token.text() + " are not portable");
-    } else if (OPENCL_ONLY.matcher(token.text()).matches()) {
-      edits.warn(token, "only OpenCL devices have " + token.text());
-    } else if (token.is("get_work_dim")) {
-      edits.warn(
-          token, "on CUDA and HIP, get_work_dim leaves out last axes that have one work-item");
-    }
+  private static Set<String> wordsOf(Tokens tokens) {
+    Set<String> words = new TreeSet<>();
+    tokens.all().stream().filter(Token::isWord).forEach(token -> words.add(token.text()));
+    return words;
+  }
+
+  /**
+   * Gives a log the user's names again, and the user's lines where the compiler ignores {@code
+   * #line}, as Oclgrind's does.
+   */
+  public static String cleaned(String log, Compilation compilation) {
+    String whole = compilation.text();
+    long before = whole.substring(0, whole.indexOf(START)).lines().count() + 1;
+    return Pattern.compile("(?m)^\\S+\\.cl:(\\d{1,9}):")
+        .matcher(log.replace(Names.OWN, "").replace("gamboa_v_", ""))
+        .replaceAll(
+            place -> {
+              long line = Long.parseLong(place.group(1));
+              return line > before ? "source:" + (line - before) + ":" : "$0";
+            });
   }
 }

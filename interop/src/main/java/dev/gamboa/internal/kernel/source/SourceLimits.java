@@ -41,16 +41,14 @@ public final class SourceLimits {
    * @throws BuildException naming the limit
    */
   public static Tokens checked(String text) {
-    if (text.length() > MAX_CHARACTERS) {
-      throw new BuildException(
-          null,
-          "error: the source has %s characters, and the limit is %s; put large tables in a buffer"
-              .formatted(text.length(), MAX_CHARACTERS));
-    }
+    checkLength(text);
     Tokens tokens = Tokens.of(text);
     SourceLimits limits = new SourceLimits();
     String previous = "";
     for (Token token : tokens.code()) {
+      if (Tokens.hasLostLetter(token.text())) {
+        throw new BuildException(null, "line " + token.line() + ": error: " + Tokens.LOST_LETTER);
+      }
       limits.take(token, previous);
       if (limits.level.depth > MAX_DEPTH) {
         throw new BuildException(
@@ -61,6 +59,15 @@ public final class SourceLimits {
       previous = token.text();
     }
     return tokens;
+  }
+
+  static void checkLength(String text) {
+    if (text.length() > MAX_CHARACTERS) {
+      throw new BuildException(
+          null,
+          "error: the source has %s characters, and the limit is %s; put large tables in a buffer"
+              .formatted(text.length(), MAX_CHARACTERS));
+    }
   }
 
   private void take(Token token, String previous) {
@@ -77,10 +84,7 @@ public final class SourceLimits {
       case "," -> level.depth = level.initializer ? level.base : level.depth + 1;
       case "if" -> level.depthOfLastIf = level.depth + 1;
       case "else" -> level.depth = Math.max(level.base, level.depthOfLastIf);
-      case "do", "sizeof" -> level.depth++;
-      // The point of a number.
-      case "." ->
-          level.depth += previous.isEmpty() || Character.isDigit(previous.charAt(0)) ? 0 : 1;
+      case "do", "sizeof", "." -> level.depth++;
       default -> level.depth += token.isOperator() ? 1 : 0;
     }
   }

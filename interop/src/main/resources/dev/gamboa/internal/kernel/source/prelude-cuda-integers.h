@@ -1,5 +1,5 @@
 // OpenCL's integer and relational functions. They have OpenCL's own overloads, so that a call picks the
-// same one. Each is a template only so that a source's own function of that name wins.
+// same one. Each is a template so that only those that are called get compiled.
 #define GAMBOA_BUILTIN template <int = 0> static inline
 template <class T> struct gamboa_range {
   static constexpr bool is_signed = (T)-1 < (T)1;

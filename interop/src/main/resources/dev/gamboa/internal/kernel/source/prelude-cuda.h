@@ -8,36 +8,16 @@
 #endif
 
 #undef __local
-#define __kernel extern "C" __global__
-#define __global
-#define __private
 #define __local __shared__
-#define __constant const
+#define GAMBOA_KERNEL extern "C" __global__
+#define GAMBOA_GROUP(x, y, z) __launch_bounds__((x) * (y) * (z))
 #define restrict __restrict__
 #define register
-#define work_group_size_hint(x, y, z)
-#define vec_type_hint(type)
-#define reqd_work_group_size(x, y, z) launch_bounds((x) * (y) * (z))
 #define GAMBOA_OVERLOAD static inline
-
-#define __OPENCL_VERSION__ 120
-#define __OPENCL_C_VERSION__ 120
-#define CL_VERSION_1_0 100
-#define CL_VERSION_1_1 110
-#define CL_VERSION_1_2 120
-#define CL_VERSION_2_0 200
-#define CL_VERSION_3_0 300
-#define __ENDIAN_LITTLE__ 1
-#define cl_khr_fp64 1
-#define cl_khr_byte_addressable_store 1
-#define cl_khr_global_int32_base_atomics 1
-#define cl_khr_global_int32_extended_atomics 1
-#define cl_khr_local_int32_base_atomics 1
-#define cl_khr_local_int32_extended_atomics 1
-#define cl_khr_int64_base_atomics 1
-#define cl_khr_int64_extended_atomics 1
 #define GAMBOA_HAS_DOUBLE
-#define GAMBOA_HAS_SUB_GROUPS
+#ifndef NULL
+#define NULL 0
+#endif
 
 // OpenCL's long has 64 bits, which Windows's has not. Its char is signed, which Arm's is not.
 #ifdef __LP64__
@@ -60,35 +40,36 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 
-// What a source declares under one of these names hides the built-in.
+template <class T> using gamboa_same = T;
+template <class T> struct gamboa_referent { typedef T type; };
+template <class T> struct gamboa_referent<T &> { typedef T type; };
+template <class T> struct gamboa_referent<T &&> { typedef T type; };
+template <class T> using gamboa_typeof = typename gamboa_referent<T>::type;
+
 namespace gamboa {}
 using namespace gamboa;
 
 // Pointers have no address space. A __local parameter arrives as an offset into dynamic shared memory.
 #define GAMBOA_LOCAL_POINTER
-#define GAMBOA_LOCAL_STORAGE __shared__
-#define GAMBOA_CONSTANT
 template <class F> struct gamboa_parameter;
 template <class P> struct gamboa_parameter<void(P)> { typedef P type; };
 struct alignas(16) gamboa_aligned { uchar bytes[16]; };
-#define GAMBOA_LOCAL_PARAMETER(name, declaration) ulong gamboa_offset_of_##name
-#define GAMBOA_LOCAL_POINTER_TO(name, declaration)                          \
-  typedef gamboa_parameter<void(declaration)>::type gamboa_type_of_##name;  \
-  gamboa_type_of_##name name = (gamboa_type_of_##name)((uchar *)gamboa_dynamic_local + (uint)gamboa_offset_of_##name);
+#define GAMBOA_LOCAL_POINTER_TO(name, offset, declaration)            \
+  typedef gamboa_parameter<void(declaration)>::type offset##_type;    \
+  offset##_type name = (offset##_type)((uchar *)gamboa_dynamic_local + (uint)offset);
 
 // Empty kernels, whose names and parameter sizes tell the library what the code has no other place for.
 template <int size> struct gamboa_bytes { char bytes[size]; };
-#define GAMBOA_JOIN(a, b) a##b
-#define GAMBOA_MARK_LOCAL(index, name) __kernel void GAMBOA_JOIN(gamboa_local_##index##_, name)() {}
+#define GAMBOA_MARK_LOCAL(index, name) GAMBOA_KERNEL void gamboa_local_##index##_##name() {}
 #define GAMBOA_MARK_GROUP(name, x, y, z) \
-  __kernel void GAMBOA_JOIN(gamboa_group_, name)(gamboa_bytes<(x)>, gamboa_bytes<(y)>, gamboa_bytes<(z)>) {}
+  GAMBOA_KERNEL void gamboa_group_##name(gamboa_bytes<(x)>, gamboa_bytes<(y)>, gamboa_bytes<(z)>) {}
 
-// A shift counts modulo the width. `a << gamboa_shift << b` groups as `a << b` does, and is the same in an #if.
+// A shift counts modulo the width. `a << gamboa_shift << b` groups as `a << b` does.
 enum gamboa_shift_tag { gamboa_shift };
 template <class T> struct gamboa_shifted { T value; };
+template <class N> struct gamboa_counted { N bits; };
 struct gamboa_count {
-  uint bits;
-  template <class T> gamboa_count operator=(T count) const { return {(uint)count}; }
+  template <class N> gamboa_counted<N> operator=(N count) const { return {count}; }
 };
 #define GAMBOA_SHIFT(op, assign, operand)                                                                \
   template <class T> static constexpr auto operator op(T a, gamboa_shift_tag) -> gamboa_shifted<decltype(+a)> { \
@@ -97,7 +78,7 @@ struct gamboa_count {
   template <class T, class N> static constexpr T operator op(gamboa_shifted<T> a, N count) {             \
     return (T)(operand op (count & (8 * sizeof(T) - 1)));                                                \
   }                                                                                                      \
-  template <class T> static inline auto operator assign(T &a, gamboa_count count) -> decltype(gamboa_value(a)) { \
+  template <class T, class N> static inline auto operator assign(T &a, gamboa_counted<N> count) -> decltype(gamboa_value(a)) { \
     decltype(gamboa_value(a)) result = a op gamboa_shift op count.bits;                                  \
     a = result;                                                                                          \
     return result;                                                                                       \
@@ -105,9 +86,6 @@ struct gamboa_count {
 template <class T> T gamboa_value(T);
 GAMBOA_SHIFT(<<, <<=, (ulong)a.value)
 GAMBOA_SHIFT(>>, >>=, a.value)
-#define GAMBOA_LEFT gamboa_shift <<
-#define GAMBOA_RIGHT gamboa_shift >>
-#define GAMBOA_COUNT gamboa_count() =
 
 #define GAMBOA_AXIS(v, d, otherwise) ((d) == 0 ? v.x : (d) == 1 ? v.y : (d) == 2 ? v.z : otherwise)
 static inline size_t get_local_id(uint d) { return GAMBOA_AXIS(threadIdx, d, 0u); }

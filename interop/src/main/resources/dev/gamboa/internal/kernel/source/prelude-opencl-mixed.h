@@ -30,7 +30,7 @@
 #define GAMBOA_DOUBLE_3(each, f, A, B)
 #endif
 
-// A source can still reach vectors through vload4 and its kin, and half through its extension.
+// The vectors, and half where a source turns its extension on. A scalar beside a vector widens by itself.
 #define GAMBOA_WIDTHS(each, f, T) each(f, T##2) each(f, T##3) each(f, T##4) each(f, T##8) each(f, T##16)
 #define GAMBOA_OTHER_REALS(each, f)                                            \
   GAMBOA_WIDTHS(each, f, float) GAMBOA_IF_DOUBLE(GAMBOA_WIDTHS(each, f, double)) \
@@ -105,5 +105,7 @@
   GAMBOA_BOUND(gamboa_any_at_most, gamboa_at_most, GAMBOA_CLAMPED_PAIRS, min, fmin, b < a ? b : a)
 
 // A saturating conversion makes 0 of NaN, which rusticl and Oclgrind forget.
-#define GAMBOA_NUMBER_OF(own, T) GAMBOA_OVERLOAD T own(T x) { return x == x ? x : 0; }
+#define GAMBOA_NUMBER_OF(own, T) GAMBOA_OVERLOAD T own(T x) { return x == x ? x : (T)0; }
 #define GAMBOA_NUMBER(name) GAMBOA_FIRST(GAMBOA_NUMBER_OF, gamboa_any_##name)
+#define GAMBOA_NUMBERS(name) \
+  GAMBOA_OTHER_REALS(GAMBOA_NUMBER_OF, gamboa_any_##name) GAMBOA_OTHER_INTEGERS(GAMBOA_NUMBER_OF, gamboa_any_##name)

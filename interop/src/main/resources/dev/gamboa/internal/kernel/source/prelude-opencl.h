@@ -1,31 +1,13 @@
 // Adds to OpenCL C what the portable subset has beyond version 1.2.
 #define GAMBOA_OVERLOAD static inline __attribute__((overloadable))
 
-// The specification makes these ints, and clang bools.
-#undef true
-#define true 1
-#undef false
-#define false 0
-
-// What the library writes into a source for CUDA's and HIP's sake.
 #define GAMBOA_LOCAL_POINTER __local
-#define GAMBOA_LOCAL_STORAGE
-#define GAMBOA_CONSTANT __constant
-#define GAMBOA_LOCAL_PARAMETER(name, declaration) declaration
-#define GAMBOA_LOCAL_POINTER_TO(name, declaration)
-#define GAMBOA_MARK_LOCAL(index, name)
-#define GAMBOA_MARK_GROUP(name, x, y, z)
 #define GAMBOA_LONG(digits) digits##L
-#define GAMBOA_LEFT
-#define GAMBOA_RIGHT
-#define GAMBOA_COUNT
 
-#ifdef GAMBOA_NO_SUB_GROUPS
+#ifndef GAMBOA_HAS_SUB_GROUPS
 #elif defined(cl_khr_subgroups) && defined(cl_khr_subgroup_shuffle) && __OPENCL_C_VERSION__ >= 200
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#define GAMBOA_HAS_SUB_GROUPS
-#elif defined(cl_intel_subgroups)
-#define GAMBOA_HAS_SUB_GROUPS
+#else
 #undef sub_group_shuffle
 #define sub_group_shuffle(x, lane) intel_sub_group_shuffle(x, lane)
 #undef sub_group_shuffle_xor

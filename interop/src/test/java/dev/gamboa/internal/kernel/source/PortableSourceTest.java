@@ -1,20 +1,21 @@
 package dev.gamboa.internal.kernel.source;
 
+import static dev.gamboa.device.Source.Language.CUDA;
+import static dev.gamboa.device.Source.Language.HIP;
+import static dev.gamboa.device.Source.Language.OPENCL;
+import static dev.gamboa.internal.kernel.source.Portables.rewritten;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.Source;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PortableSourceTest {
-  private static String checked(String text) {
-    return PortableSource.checked(Tokens.of(text));
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -22,51 +23,20 @@ class PortableSourceTest {
         "__kernel void k() { __local int *p = 0, a; }",
         "__kernel void k() { { __local int a; } }",
         "__kernel void k(); void helper() { __local int a; }",
-        "__kernel void k() {} void helper() { __local int a; }",
-        "__kernel void k(__global float4 *x) {}",
-        "__kernel void k(PAIR, __local int *x) {}\n#define PAIR int a, int b",
-        "__kernel void k(SPACE int *x) {}\n#if A\n#define SPACE local\n#else\n#define SPACE global\n#endif",
-        "__kernel void k() { SPACE int x; }\n#if A\n#define SPACE local\n#else\n#define SPACE\n#endif",
+        "typedef local int held; __kernel void k() {} void helper() { held a; }",
+        "__kernel void k(__global half4 *x) {}",
+        "typedef int pair __attribute__((ext_vector_type(2)));",
+        "typedef int pair __attribute__((vector_size(8)));",
+        "__attribute__((overloadable)) int min(int a, float b) { return a; }",
+        "constant char letter = '\uFFFD';",
         "int helper(int x) { return work_group_reduce_add(x); }"
       })
-  void refusesByLine(String text) {
-    assertThatExceptionOfType(BuildException.class)
-        .isThrownBy(() -> checked("/* one\r\n two */\r\n" + text))
-        .withMessageStartingWith("line 3: error: ");
-  }
-
-  @Test
-  void aParameterThatAnIfCanMoveIsRefused() {
-    assertThatExceptionOfType(BuildException.class)
-        .isThrownBy(() -> checked("kernel void k(\n#if A\nint a,\n#endif\nlocal int *x) {}"))
-        .withMessageStartingWith("line 5: error: a __local parameter");
-  }
-
-  @Test
-  void aRefusalNamesTheHeaderAndItsLine() {
-    assertThatExceptionOfType(BuildException.class)
-        .isThrownBy(() -> checked("int a;\n# line 7 \"types.h\"\n\nfloat4 b;"))
-        .withMessageStartingWith("types.h, line 8: error: vector types");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "__kernel void k() { __local int a[2 * N], b; volatile __local float c; }",
-        "__kernel void k() { if (1) {} __local int a; }",
-        "__kernel void k() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} __local int a; }",
-        "__constant int table[2] = {1, 2}; void helper(__constant int *x) {}",
-        "int a = b << 3 | c >> 31u, d = 1.5e+10L; void f() { a <<= 2; }",
-        "#if 1L << N\n#endif",
-        "template <class T> using U = V<W<T>>;",
-        """
-        // __local float4 \\
-         local *p
-        /* local */ int my_local, float42; char *s = "local \\" int2";
-        """
-      })
-  void leavesPortableTextAlone(String text) {
-    assertThat(checked(text)).isEqualTo(text);
+  void everyDeviceRefusesByLine(String text) {
+    for (Source.Language own : List.of(OPENCL, CUDA, HIP)) {
+      assertThatExceptionOfType(BuildException.class)
+          .isThrownBy(() -> rewritten("/* one\r\n two */\r\n" + text, own))
+          .withMessageStartingWith("line 3: error: ");
+    }
   }
 
   @ParameterizedTest
@@ -74,60 +44,73 @@ class PortableSourceTest {
       delimiterString = " => ",
       textBlock =
           """
-          void f(int local *p); => void f(int GAMBOA_LOCAL_POINTER *p);
-          void f(constant const int *p); => void f(GAMBOA_CONSTANT const int *p);
-          a<<b+1 => a<< GAMBOA_LEFT b+1
-          a>>1+b => a>> GAMBOA_RIGHT 1+b
-          a<<=32; => a<<= GAMBOA_COUNT 32;
-          0xFFllu => GAMBOA_LONG(0xFFu)
-          clz(*(c ? p : q)) + f(c ? a : b) => clz(*(c ? p : q)) + f(c ? a : b)
-          union u { int a; } __attribute__((packed)) v; => union __attribute__((packed)) u { int a; }  v;
-          image2d_t => GAMBOA_WARNING("not portable: only OpenCL devices have image2d_t") image2d_t
+          kernel void k(read_only image2d_t picture) {} => images and samplers (image2d_t)
+          kernel void f(int2 v) { printf("%4v2d", v); } => printf of a vector
+          int f() { return get_work_dim(); } int g() { return f(); } => get_work_dim
           """)
-  void rewritesWithinTheLine(String text, String expected) {
-    assertThat(checked(text)).isEqualTo(expected);
+  void whatOnlyOpenClHasIsRefusedByNameElsewhere(String text, String construct) {
+    assertThat(rewritten(text, OPENCL)).contains("GCC warning", construct);
+    assertThatExceptionOfType(BuildException.class)
+        .isThrownBy(() -> rewritten(text, CUDA))
+        .withMessageContaining(
+            "line 1: error: not portable: only OpenCL devices have " + construct);
   }
 
   @Test
-  void prefixesBareQualifiersAndGivesReductionsTheirScratch() {
-    assertThat(
-            checked(
-                "kernel void k(global int *x) {local int a; *x = work_group_reduce_add(1) +"
-                    + " work_group_reduce_max(2);}"))
-        .isEqualTo(
-            "__kernel void k(__global int *x) {GAMBOA_REDUCE_SCRATCH __local int a; *x ="
-                + " work_group_reduce_add(1) + work_group_reduce_max(2);}");
+  void aFunctionThatNoOneCallsMayUseImages() {
+    String text =
+        "int read(image2d_t a); int read(image2d_t a) { return read_imagei(a).x; } int b;";
+    assertThat(rewritten(text, CUDA)).isEqualToIgnoringWhitespace("int b;");
   }
 
   @Test
-  void aRequiredGroupIsMarkedInItsOwnBranchOrElseWarnedOf() {
-    String group = "__attribute__((reqd_work_group_size(8, 1, 1)))";
-    assertThat(checked("#if A\n__kernel\n#else\n__kernel " + group + "\n#endif\nvoid k() {}"))
-        .contains("#else\nGAMBOA_MARK_GROUP(k, 8, 1, 1) __kernel")
-        .containsOnlyOnce("GAMBOA_");
-    assertThat(checked("#if A\n" + group + "\n#endif\n__kernel void k() {}"))
-        .startsWith("#if A\nGAMBOA_MARK_GROUP(k, 8, 1, 1) __attribute__");
-    assertThat(checked("#define EIGHT " + group + "\n__kernel EIGHT void k() {}"))
-        .contains("__kernel GAMBOA_WARNING(");
+  void aRefusalNamesTheHeaderAndItsLine() {
+    Source source = Source.portable("#include \"types.h\"").withHeader("types.h", "\nhalf4 b;");
+    assertThatExceptionOfType(BuildException.class)
+        .isThrownBy(() -> Portables.prepared(source, CUDA))
+        .withMessageStartingWith("types.h, line 2: error: half4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "int a = b << 3 | c >> 31u, d = 1.5e+10L; void f() { a <<= 2; }",
+        "int f() { return clz(*(c ? p : q)) + g(c ? a : b); }",
+        "void f() { int step = 1, length = s.lo; }",
+        "int my_local, float42; char *s = \"local \\\" int2 %%v4f\";"
+      })
+  void leavesPlainTextAlone(String text) {
+    assertThat(rewritten(text, CUDA)).isEqualTo(text + "\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
+          void f(int local *p); => void f(int *p);
+          void f(constant const int *p); => void f(const int *p);
+          kernel void k() { volatile local float a[2 * N], b; } => GAMBOA_KERNEL void k() { __shared__ volatile float a[2 * N], b; }
+          a<<b+1 => a<< gamboa_shift << b+1
+          a>>1+b => a>> gamboa_shift >> 1+b
+          a<<=32; => a<<= gamboa_count() = 32;
+          0xFFllu => GAMBOA_LONG(0xFFu)
+          x = min((c ? a : b), a = b < c) => x = min(+((c ? a : b)), a = b < c)
+          x = (min)(a, b) => x = min(a, b)
+          union u { int a; } __attribute__((packed)) v; => union __attribute__((packed)) u { int a; } v;
+          """)
+  void rewritesForCpp(String text, String expected) {
+    assertThat(rewritten(text, CUDA)).isEqualToIgnoringWhitespace(expected);
   }
 
   @Test
-  void turnsDefinitionsIntoTextAndChecksThem() {
-    Source source =
-        Source.portable("x")
-            .withOptions("-DA -w -D T=unsigned int", "-DF(x)=x -1", "-U", "B", "-DV=float4");
-    assertThat(PortableSource.prepare(source, Tokens.of("x")))
-        .isEqualTo(
-            Source.portable(
-                    """
-                    #define A 1
-                    #define T unsigned int
-                    #define F(x) x -1
-                    #undef B
-                    #define V vector_types_such_as_float4_are_not_portable\s
-                    #line 1
-                    x\
-                    """)
-                .withOptions("-w"));
+  void sourceWithNoVectorPaysForNone() {
+    Source scalar =
+        Source.portable(
+            "// float4\n#if 0\nfloat4 a;\n#endif\nfloat f(float x) { return dot(x, x); }");
+    assertThat(Portables.prepared(scalar, CUDA).compilation().text())
+        .doesNotContain("gamboa_vector");
+    assertThat(Portables.prepared(Source.portable("float4 a;"), CUDA).compilation().text())
+        .contains("gamboa_vector");
   }
 }

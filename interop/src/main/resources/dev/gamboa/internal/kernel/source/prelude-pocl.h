@@ -1,6 +1,4 @@
-// Steers portable source round what an OpenCL driver is known to miscompile.
-
-#ifdef GAMBOA_POCL
+// Steers portable source round what PoCL is known to miscompile.
 
 // PoCL 7 reads garbage when a kernel asks about groups along an axis that is not a constant. It is
 // right if the answer passes through a volatile, which a constant axis is spared.
@@ -59,4 +57,3 @@ GAMBOA_OTHER_REALS(GAMBOA_SAME_1, (gamboa_rint, rint))
 #define GAMBOA_FRACT_OF(f, T) GAMBOA_FRACT_IN(__private, f, T) GAMBOA_FRACT_IN(__local, f, T) GAMBOA_FRACT_IN(__global, f, T)
 #define GAMBOA_FRACT(name) \
   GAMBOA_FRACT_OF(name, float) GAMBOA_IF_DOUBLE(GAMBOA_FRACT_OF(name, double)) GAMBOA_OTHER_REALS(GAMBOA_FRACT_OF, name)
-#endif
