@@ -4,6 +4,7 @@ module dev.gamboa {
   requires dev.gamboa.bindings.hip;
   requires dev.gamboa.bindings.hsa;
   requires dev.gamboa.bindings.opencl;
+  requires jdk.management;
   requires org.apache.commons.lang3;
   requires static jdk.jfr;
   requires static org.jspecify;

@@ -3,13 +3,17 @@ package dev.gamboa;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.contract.Data;
+import dev.gamboa.device.ArraySection;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Program;
+import dev.gamboa.device.Recording;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,6 +34,11 @@ class FlightRecorderTest {
           Program program = device.compile(Data.KERNELS);
           DeviceBuffer buffer = Data.upload(stream, 1, 2, 3)) {
         stream.launch(program.kernel("add"), Grid.ofGroups(2), buffer, 1, 3);
+        ArraySection pair = ArraySection.of(ValueLayout.JAVA_INT, 2);
+        stream.copy(MemorySegment.ofArray(new int[2]), pair, buffer, pair);
+        try (Recording step = device.record(recorder -> recorder.fillInt(buffer, 0))) {
+          stream.replay(step);
+        }
         stream.synchronize();
       }
       recording.dump(file);
@@ -46,12 +55,22 @@ class FlightRecorderTest {
             "Allocation 12 pooled",
             "Copy 12 upload",
             "Launch add 2",
+            "Copy 8 upload",
+            "Replay 1",
             "Wait stream");
   }
 
   private static String summary(RecordedEvent event) {
     return Stream.of(
-            "language", "fromCache", "bytes", "kind", "direction", "kernel", "groups", "target")
+            "language",
+            "fromCache",
+            "bytes",
+            "kind",
+            "direction",
+            "kernel",
+            "groups",
+            "operations",
+            "target")
         .filter(event::hasField)
         .map(field -> " " + event.<Object>getValue(field))
         .collect(

@@ -43,4 +43,7 @@ public sealed interface DeviceArray<A> extends DeviceBuffer permits TypedBuffer,
 
   @Override
   DeviceArray<A> asReadOnly();
+
+  @Override
+  DeviceArray<A> unordered();
 }

@@ -33,6 +33,13 @@ public sealed interface DeviceBuffer extends AutoCloseable
   DeviceBuffer asReadOnly();
 
   /**
+   * Returns a {@linkplain #slice slice} of the whole buffer that is exempt from the order between
+   * streams. Work on it waits for no other stream, and no other stream waits for that work. It is
+   * for atomics, and for code that places its own events. The memory still outlives the work.
+   */
+  DeviceBuffer unordered();
+
+  /**
    * Returns a view of these bytes as elements of a type, such as {@code float[].class}, whatever
    * type they had before. Closing the view closes this buffer. The view of a {@link SharedBuffer}
    * is one too.
@@ -76,9 +83,12 @@ public sealed interface DeviceBuffer extends AutoCloseable
   long baseOffset();
 
   /**
-   * Declares that native code is about to queue work that uses this buffer on a stream, so that the
-   * memory is not reused or freed under that work. A {@link SharedBuffer} passes to the device, so
-   * call this again each time it has returned to the host.
+   * Declares that native code is about to queue work that uses this buffer on a stream. The stream
+   * is ordered after other streams' work on these bytes, and the memory is not reused or freed
+   * under the native work. That counts as a write, unless this buffer is read-only.
+   *
+   * <p>Call it again once another stream has used the buffer, and each time that a {@link
+   * SharedBuffer} has returned to the host.
    */
   void usedOn(DeviceStream stream);
 

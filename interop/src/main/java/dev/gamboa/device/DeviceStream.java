@@ -10,8 +10,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of device work that runs in order. Work on different streams is unordered unless {@link
- * #waitFor} orders it.
+ * A queue of device work that runs in order. Where work on different streams touches the same
+ * bytes, and one of the two writes, it runs in the order in which it was queued. A {@code const}
+ * parameter and a read-only buffer are read; all else counts as written. {@link #waitFor} orders
+ * streams in any other case.
  *
  * <p>Queued work keeps its buffers and program alive, so they can be closed at any time. Safe from
  * any thread; a wait parks a virtual thread and frees its carrier.
@@ -112,9 +114,19 @@ public sealed interface DeviceStream extends Operations, Allocations, AutoClosea
   DeviceBuffer borrow(MemorySegment handle, long byteSize, Runnable release);
 
   /**
+   * Wraps a device pointer or {@code cl_mem} that someone else owns, until this stream is closed or
+   * detached. It needs no closing. When it ends, this stream is ordered after all the work on it.
+   *
+   * <p><b>Trusts the caller</b> that the handle is of this stream's context, has that many bytes,
+   * and stays valid for the work that is queued on it.
+   */
+  DeviceBuffer view(MemorySegment handle, long byteSize);
+
+  /**
    * Queues a copy of all of {@code source} to the start of {@code destination}. The buffers may be
    * of any device; where no driver can copy between them, the bytes pass through the host and the
-   * call waits for the copy. It also waits on CUDA if both are host memory.
+   * call waits for the copy. On CUDA and HIP it also waits if both are host memory, or one is a
+   * file that could not be pinned.
    *
    * @throws IndexOutOfBoundsException if the destination is smaller than the source
    * @throws IllegalArgumentException if the two overlap or the destination is read-only

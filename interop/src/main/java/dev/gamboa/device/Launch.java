@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * argument's position from 0, returns this launch, and throws {@link IllegalArgumentException},
  * changing nothing, if the value does not fit the parameter.
  *
- * <p><b>Not thread-safe:</b> give each thread its own.
+ * <p><b>Not thread-safe:</b> give each thread its own. {@code gamboa.debug} checks that.
  *
  * {@snippet :
  * Launch step = kernel.prepare(Grid.covering(n), buffer, n, 0);
@@ -55,7 +55,8 @@ public sealed interface Launch permits CoreLaunch {
 
   /**
    * Declares the buffers that the kernel reaches through a struct or a table of pointers, in place
-   * of any declared before. They are then kept alive and checked as its arguments are.
+   * of any declared before. They are then kept alive, checked and ordered as its arguments are.
+   * Each counts as written, unless it is read-only.
    *
    * @throws IllegalArgumentException if one is not of the kernel's context
    */

@@ -41,7 +41,8 @@ public sealed interface Operations permits DeviceStream, Recorder {
 
   /**
    * Has a native library queue work. The code gets the handle of the stream to queue it on, and
-   * runs with that stream's context current, as in {@code Interop.run}.
+   * runs with that stream's context current, as in {@code Interop.run}. For the order between
+   * streams it writes each buffer, unless that is {@linkplain DeviceBuffer#asReadOnly read-only}.
    *
    * <p><b>Trusts the caller</b> to queue on that stream only, and to name every buffer used.
    *

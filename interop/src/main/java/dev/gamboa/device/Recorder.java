@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes down the operations of a {@link Recording}, running none of them. The methods check what
  * those of {@link DeviceStream} do, and all that they name must be of the recording's device. It is
- * valid only inside {@link Device#record}, on that thread.
+ * valid only inside {@link Device#record}, on that thread. A stream's own launches, fills, calls,
+ * replays and copies between buffers throw there, since they would not be recorded.
  */
 public sealed interface Recorder extends Operations permits CoreRecorder {
   /** Adds a launch. */
@@ -35,7 +36,14 @@ public sealed interface Recorder extends Operations permits CoreRecorder {
    * built, as in the first replay, on a stream that is being captured, so it must not wait for that
    * stream. Elsewhere it runs at each replay. Either way it runs on the replaying thread, must
    * queue the same work each time, and must use the handle that it is given.
+   *
+   * <p>If it queues work through a {@link DeviceStream}, or closes memory that it has allocated,
+   * the recording gets no graph. If it names buffers and adds nothing to the graph, the replay
+   * throws {@link IllegalStateException}.
    */
   @Override
   void call(Consumer<MemorySegment> onStream, DeviceBuffer... uses);
+
+  /** Gives the recording scratch memory to own. It is closed with that, or if recording fails. */
+  void closeWithRecording(DeviceBuffer buffer);
 }

@@ -4,7 +4,8 @@ import dev.gamboa.internal.recording.CoreRecording;
 
 /**
  * A sequence of launches, copies, fills and library calls, checked once and queued many times with
- * {@link DeviceStream#replay}. It is a CUDA or HIP graph where the driver has them.
+ * {@link DeviceStream#replay}. A call, or more than one operation, becomes a CUDA or HIP graph
+ * where the driver has them.
  *
  * <p>It does not keep its buffers and programs open: replaying after one is closed throws {@link
  * IllegalStateException}. Safe from any thread.
@@ -24,7 +25,8 @@ public sealed interface Recording extends AutoCloseable permits CoreRecording {
    * Makes later replays use the grid, arguments and buffers that a launch has now, wherever it was
    * recorded. Replays already queued keep the old ones. A graph is changed in place.
    *
-   * @throws IllegalArgumentException if this very launch was not given to the recorder
+   * @throws IllegalArgumentException if this very launch was not given to the recorder, or was
+   *     given with different arguments
    */
   void update(Launch launch);
 

@@ -8,7 +8,8 @@ import java.lang.foreign.MemorySegment;
  *
  * <p>The two take turns. The buffer passes to the device when an operation or {@link #usedOn} names
  * it, and returns to the host once {@code synchronize}, {@code use} or a later event has completed
- * on every stream using it. In between, leave the {@link #segment} alone.
+ * on a stream that used it, and no other stream still has work on it. In between, leave the {@link
+ * #segment} alone.
  *
  * {@snippet :
  * try (SharedBuffer counter = device.allocateShared(4)) {
@@ -20,8 +21,9 @@ import java.lang.foreign.MemorySegment;
  */
 public sealed interface SharedBuffer extends DeviceBuffer permits CoreSharedBuffer {
   /**
-   * Returns the host's view. For an allocated buffer it is accessible from any thread and throws
-   * after {@link #close}; for a registered one it is the caller's own segment.
+   * Returns the host's view. For a registered buffer it is the caller's own segment, and for one in
+   * the caller's arena it has that arena's scope. Otherwise it is accessible from any thread, and
+   * throws after {@link #close}.
    */
   MemorySegment segment();
 
@@ -36,6 +38,9 @@ public sealed interface SharedBuffer extends DeviceBuffer permits CoreSharedBuff
 
   @Override
   SharedBuffer asReadOnly();
+
+  @Override
+  SharedBuffer unordered();
 
   /**
    * {@inheritDoc}

@@ -326,7 +326,12 @@ class NativeCallTest extends KernelContract {
     DeviceBuffer behindTable = stream.allocate(4);
     Launch launch = kernel("nothing").prepare(ONE).uses(behindTable.slice(0, 4));
     try (Recording launched = device.record(recorder -> recorder.launch(launch));
-        Recording called = device.record(recorder -> recorder.call(_ -> {}, behindTable))) {
+        Recording called =
+            device.record(
+                recorder ->
+                    recorder.call(
+                        on -> io.check(Native.fill(io, on, behindTable.handle(), 4, 0), "fill"),
+                        behindTable))) {
       List<Runnable> users =
           List.of(
               () -> stream.launch(launch),

@@ -103,7 +103,7 @@ public final class LateDevice implements BackendDevice, BackendContext {
 
     @Override
     public MemorySegment host() {
-      return MemorySegment.NULL;
+      return MemorySegment.ofArray(bytes());
     }
 
     @Override
@@ -218,11 +218,6 @@ public final class LateDevice implements BackendDevice, BackendContext {
     }
 
     @Override
-    public boolean copiesInNativeCode() {
-      return false;
-    }
-
-    @Override
     public long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
       throw new UnsupportedOperationException();
     }
@@ -299,6 +294,14 @@ public final class LateDevice implements BackendDevice, BackendContext {
     allocatedBytes += byteSize;
     nextAddress += byteSize;
     return memory;
+  }
+
+  @Override
+  public synchronized BackendMemory allocateStaging(long byteSize) {
+    Memory staging = new Memory(0);
+    staging.bytes = new byte[(int) byteSize];
+    allocations++;
+    return staging;
   }
 
   @Override

@@ -107,6 +107,11 @@ enum Rig {
     return driver().hold(handleOf(stream));
   }
 
+  /** Does the same behind work that has not run yet. */
+  TestDriver.Gate holdWithNoWait(DeviceStream stream) {
+    return driver().hold(Interop.of(stream).getPtr(Property.TARGETSYNC));
+  }
+
   /** Waits for a stream, and returns its native handle. */
   static MemorySegment handleOf(DeviceStream stream) {
     try (Interop io = Interop.of(stream)) {

@@ -83,7 +83,7 @@ enum Scenario {
               () ->
                   a.device.record(
                       recorder -> {
-                        recorder.call(_ -> {}, value);
+                        recorder.call(_ -> {});
                         recorder.fill(value, (byte) 0);
                         recorder.launch(add);
                       }));

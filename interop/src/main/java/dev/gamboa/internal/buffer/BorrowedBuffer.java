@@ -15,21 +15,23 @@ public final class BorrowedBuffer extends CoreBuffer {
 
   private BorrowedBuffer(
       ContextPools pools, BackendMemory memory, long size, @Nullable Runnable release) {
-    super(pools, memory, 0, size, null);
+    super(pools, memory, 0, size, null, pools.usesOf(memory));
     this.release = release;
   }
 
   public static BorrowedBuffer create(
       ContextPools pools, MemorySegment handle, long size, @Nullable Runnable release) {
+    ContextState context = pools.context;
+    return context.create(
+        () -> new BorrowedBuffer(pools, wrap(context, handle, size), size, release));
+  }
+
+  static BackendMemory wrap(ContextState context, MemorySegment handle, long size) {
     Validate.isTrue(handle.isNative(), "A memory handle cannot be a heap segment");
     Validate.isTrue(size >= 0, "A size cannot be negative: %d", size);
     Validate.isTrue(handle.address() != 0 || size == 0, "A NULL handle cannot have %d bytes", size);
     MemorySegment bare = MemorySegment.ofAddress(handle.address());
-    ContextState context = pools.context;
-    return context.create(
-        () ->
-            new BorrowedBuffer(
-                pools, context.call(() -> context.backend.borrow(bare, size)), size, release));
+    return context.call(() -> context.backend.borrow(bare, size));
   }
 
   @Override

@@ -9,6 +9,11 @@ final class BufferSlice extends CoreBuffer {
     this.readOnly = readOnly;
   }
 
+  BufferSlice(CoreBuffer parent, long offset, long length, boolean readOnly, boolean ordered) {
+    super(parent, offset, length, ordered);
+    this.readOnly = readOnly;
+  }
+
   @Override
   public boolean isReadOnly() {
     return readOnly;

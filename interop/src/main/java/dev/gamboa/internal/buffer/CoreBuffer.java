@@ -5,12 +5,15 @@ import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.ContextState;
-import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
+import dev.gamboa.internal.order.uses.Uses;
 import dev.gamboa.internal.pool.ContextPools;
 import dev.gamboa.internal.spi.BackendMemory;
+import dev.gamboa.internal.spi.KernelCall;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +26,8 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
         CoreSharedBuffer,
         BufferSlice,
         TypedBuffer,
-        VariableBuffer {
+        VariableBuffer,
+        ViewBuffer {
   private record Range(long offset, long length) {}
 
   /** Those of its context. */
@@ -36,12 +40,24 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   /** The buffer that this is a slice of, or this. Its state is the one that counts. */
   public final CoreBuffer owner;
 
-  /** The sub-buffers made for slices, where handles are not pointers. Guarded by the owner. */
+  /** What streams do with its bytes; null for a view that is exempt from ordering. */
+  private final @Nullable Uses uses;
+
+  /**
+   * The sub-buffers made for the handles of slices, where handles are not pointers. Guarded by the
+   * owner.
+   */
   private volatile @Nullable Map<Range, BackendMemory> parts;
 
   CoreBuffer(
-      ContextPools pools, BackendMemory memory, long offset, long size, @Nullable Timeline first) {
+      ContextPools pools,
+      BackendMemory memory,
+      long offset,
+      long size,
+      @Nullable Timeline first,
+      Uses uses) {
     super(first);
+    this.uses = uses;
     this.pools = pools;
     this.memory = memory;
     this.offset = offset;
@@ -51,11 +67,17 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
 
   /** Creates a slice. */
   CoreBuffer(CoreBuffer parent, long offset, long length) {
+    this(parent, Objects.checkFromIndexSize(offset, length, parent.size), length, true);
+  }
+
+  /** Creates a view, whose range is not checked. */
+  CoreBuffer(CoreBuffer parent, long offset, long length, boolean ordered) {
     super(null);
     parent.checkOpen();
+    this.uses = ordered ? parent.uses : null;
     this.pools = parent.pools;
     this.memory = parent.memory;
-    this.offset = parent.offset + Objects.checkFromIndexSize(offset, length, parent.size);
+    this.offset = parent.offset + offset;
     this.size = length;
     this.owner = parent.owner;
   }
@@ -95,11 +117,42 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
 
   @Override
   public final void use(Timeline timeline, long position) {
-    checkOpen();
-    if (owner instanceof CoreSharedBuffer shared) {
-      shared.passToDevice(timeline, position);
+    try {
+      checkOpen();
+      if (owner instanceof CoreSharedBuffer shared) {
+        shared.passToDevice(timeline, position);
+      }
+    } finally {
+      // An automatic arena closes the owner once this view is out of reach.
+      Reference.reachabilityFence(this);
     }
   }
+
+  /** Adds some of its bytes to what an operation reads or writes. */
+  public final void touch(Footprint footprint, long at, long bytes, boolean writes) {
+    if (uses == null || bytes == 0) {
+      footprint.addUnordered();
+    } else {
+      footprint.add(uses, memory.origin() + offset + at, bytes, writes);
+    }
+  }
+
+  public final boolean isOrdered() {
+    return uses != null;
+  }
+
+  /** Returns whether no other stream can have work that an operation on this has to follow. */
+  public final boolean isPrivateTo(Timeline timeline) {
+    return uses != null && uses.isPrivateTo(timeline);
+  }
+
+  /** Notes that another library gets the memory, and may queue work on it without telling. */
+  public final void markExported() {
+    owner.exported();
+  }
+
+  /** Only memory that would be reused or freed has anything to do. */
+  void exported() {}
 
   @Override
   @SuppressWarnings("ReferenceEquality")
@@ -166,8 +219,15 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   }
 
   @Override
+  public CoreBuffer unordered() {
+    return new BufferSlice(this, 0, size, isReadOnly(), false);
+  }
+
+  @Override
   public final MemorySegment handle() {
-    return MemorySegment.ofAddress(address());
+    checkOpen();
+    return MemorySegment.ofAddress(
+        isPart() ? owner.part(offset, size).handle().address() : address());
   }
 
   @Override
@@ -181,25 +241,42 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
     return offset;
   }
 
-  public final long address() {
+  /** Makes this a kernel's argument. */
+  public final void passTo(KernelCall call, int parameter) {
     checkOpen();
-    if (context().traits.pointers()) {
-      return memory.handle().address() + offset;
+    if (isPart()) {
+      call.setPart(parameter, memory, offset, size);
+    } else {
+      call.setBits(parameter, address(), Long.BYTES);
     }
-    return (offset == 0 || size == 0 ? memory : owner.part(offset, size)).handle().address();
   }
 
-  private synchronized BackendMemory part(long offset, long length) {
+  private long address() {
+    return memory.handle().address() + (context().traits.pointers() ? offset : 0);
+  }
+
+  /** Returns whether the driver needs an object of its own for this, and checks that it can. */
+  private boolean isPart() {
+    if (context().traits.pointers() || offset == 0 || size == 0) {
+      return false;
+    }
     int alignment = context().facts.sliceAlignment();
     if (offset % alignment != 0) {
       throw new IllegalArgumentException(
           "A slice at offset %s can be copied and filled, but kernels and handles need a multiple of %s (info().sliceAlignment())"
               .formatted(offset, alignment));
     }
+    return true;
+  }
+
+  void beforeFirstPart() {}
+
+  private synchronized BackendMemory part(long offset, long length) {
     Map<Range, BackendMemory> made = parts;
     if (made == null) {
       made = new HashMap<>();
       parts = made;
+      beforeFirstPart();
     }
     // After the map is published, so that a racing close either sees it or is seen here.
     checkOpen();
@@ -225,7 +302,10 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   public final void usedOn(DeviceStream stream) {
     Timeline timeline = ((Timeline.Holder) stream).timeline();
     timeline.checkOpen();
-    timeline.submit(Timeline.DECLARE_USE, this, Operation.NOTHING, 0);
+    if (owner instanceof CoreSharedBuffer shared) {
+      shared.announceNativeUse();
+    }
+    DeclaredUse.submit(DeclaredUse.Step.AT_SOME_TIME, timeline, this);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.gamboa.internal.spi.BackendMemory;
 import dev.gamboa.internal.support.Daemons;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link SharedBuffer}: allocated, registered, or a slice of either. */
@@ -31,7 +32,11 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
   /** The users of a buffer in the caller's arena, between its own close and the arena's. */
   private Timeline @Nullable [] lastUsers;
 
+  /** It is what the caller has of a buffer in the caller's arena. */
+  private final boolean closesOwner;
+
   private @Nullable HostSide hostSide;
+  private volatile boolean exported;
 
   /** The buffer as an operand that the host keeps. */
   public static final class HostSide extends Operand {
@@ -65,6 +70,7 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
     this(shared, memory, segment, arena, arena == null ? new WaitingClose() : null);
   }
 
+  /** The segment is of global scope, so that nothing here keeps an automatic arena alive. */
   static CoreSharedBuffer inCallersArena(
       SharedMemory shared, BackendMemory memory, MemorySegment segment) {
     return new CoreSharedBuffer(shared, memory, segment, null, null);
@@ -76,11 +82,12 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
       MemorySegment segment,
       @Nullable Arena arena,
       @Nullable WaitingClose unregistering) {
-    super(shared.pools, memory, 0, segment.byteSize(), null);
+    super(shared.pools, memory, 0, segment.byteSize(), null, shared.pools.otherUses);
     this.shared = shared;
     this.segment = segment;
     this.arena = arena;
     this.unregistering = unregistering;
+    this.closesOwner = false;
     this.handover =
         memory instanceof BackendMemory.Mapped mapped && !segment.isReadOnly()
             ? new Handover(context(), shared.lent, mapped)
@@ -88,12 +95,32 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
   }
 
   CoreSharedBuffer(CoreSharedBuffer parent, long offset, long length, MemorySegment whole) {
-    super(parent, offset, length);
+    this(
+        parent,
+        Objects.checkFromIndexSize(offset, length, parent.size),
+        whole.asSlice(offset, length),
+        true,
+        false);
+  }
+
+  private CoreSharedBuffer(
+      CoreSharedBuffer parent,
+      long offset,
+      MemorySegment segment,
+      boolean ordered,
+      boolean closesOwner) {
+    super(parent, offset, segment.byteSize(), ordered);
+    this.closesOwner = closesOwner;
     this.shared = parent.shared;
-    this.segment = whole.asSlice(offset, length);
+    this.segment = segment;
     this.arena = null;
     this.unregistering = null;
     this.handover = null;
+  }
+
+  /** Returns the caller's view of a buffer in the caller's arena. */
+  CoreSharedBuffer scopedAs(MemorySegment scoped) {
+    return new CoreSharedBuffer(this, 0, scoped, true, true);
   }
 
   /** Returns whether the host has memory that the device could use only after a handover. */
@@ -124,8 +151,20 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
     }
   }
 
+  void announceNativeUse() {
+    if (handover != null) {
+      handover.announce();
+    }
+  }
+
+  @Override
+  void exported() {
+    exported = true;
+  }
+
   @Override
   public void hold() {
+    checkAlive();
     super.hold();
     if (handover != null) {
       handover.beginCall();
@@ -169,15 +208,19 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality")
+  public CoreSharedBuffer unordered() {
+    return new CoreSharedBuffer(this, 0, segment, false, false);
+  }
+
+  @Override
   public void close() {
     if (arena != null) {
       free(arena);
     } else if (unregistering != null) {
       refuseIfCaptured("unregister memory that it uses");
       unregistering.close(this, this::unregister);
-    } else if (owner == this) {
-      var _ = closeInArena();
+    } else if (closesOwner) {
+      var _ = ((CoreSharedBuffer) owner).closeInArena();
     }
   }
 
@@ -211,7 +254,9 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
     boolean onDevice = handover != null && handover.close(false);
     shared.forgetAllocated(segment);
     disposeParts(after);
-    if (arena != null) {
+    if (exported && context().traits.pointers()) {
+      pools.quarantine.add(size, () -> context().disposals.addFree(after, memory::release));
+    } else if (arena != null || exported) {
       context().disposals.dispose(after, memory::release);
     } else {
       pools.pinned.giveBack(memory, after, onDevice);

@@ -28,6 +28,9 @@ final class Handover {
   /** Native calls in progress, during which no wait gives the host its turn. */
   private int calls;
 
+  /** Native code may queue work on it until the user has waited for each of its streams. */
+  private boolean announced;
+
   private volatile boolean onDevice;
 
   Handover(ContextState context, LentMemory lent, BackendMemory.Mapped memory) {
@@ -70,12 +73,28 @@ final class Handover {
   /** Ends a use if the user has seen it finish. After the last, the host has the memory. */
   synchronized void end(LentMemory.Use use) {
     if (use.isSeen()) {
+      endThoseBefore(use);
       if (users == 1 && calls == 0) {
         returnToHost();
       }
       users--;
       lent.remove(use);
     }
+  }
+
+  /** A wait for one stream is also one for the work that it was ordered after. */
+  private void endThoseBefore(LentMemory.Use seen) {
+    for (int i = 0; i < uses.size() && users > 1 && !announced; i++) {
+      LentMemory.Use other = uses.get(i);
+      if (other != seen && other.isOver()) {
+        users--;
+        lent.remove(other);
+      }
+    }
+  }
+
+  synchronized void announce() {
+    announced = true;
   }
 
   /**
@@ -110,6 +129,7 @@ final class Handover {
     if (onDevice) {
       Daemons.runBlocking(map);
       onDevice = false;
+      announced = false;
     }
   }
 }

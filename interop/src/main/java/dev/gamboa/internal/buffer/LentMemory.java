@@ -26,6 +26,15 @@ final class LentMemory {
       return (line == null ? null : line.timeline) == timeline;
     }
 
+    /** Asks the driver. */
+    boolean isOver() {
+      Line own = line;
+      if (own != null && !own.timeline.hasReached(position)) {
+        own.timeline.refresh();
+      }
+      return own != null && own.timeline.hasReached(position);
+    }
+
     boolean isSeen() {
       return line != null && line.timeline.hasSeen(position);
     }
@@ -40,6 +49,9 @@ final class LentMemory {
       this.timeline = timeline;
     }
   }
+
+  /** Past this many, those of idle streams go, so that a wait does not pay for them. */
+  private static final int SPARE_LINES = 8;
 
   private volatile Line[] lines = {};
 
@@ -64,7 +76,8 @@ final class LentMemory {
       }
     }
     List<Line> next = new ArrayList<>(List.of(lines));
-    next.removeIf(line -> line.first == null && line.timeline.isFinished());
+    next.removeIf(
+        line -> line.first == null && (lines.length > SPARE_LINES || line.timeline.isFinished()));
     next.add(new Line(timeline));
     lines = next.toArray(new Line[0]);
     return next.getLast();

@@ -6,12 +6,12 @@ import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Loss;
-import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.support.Carriers;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class NativeCalls {
   private NativeCalls() {}
 
-  /** Returns the owners of buffers that native code is to use in a context. */
-  public static CoreBuffer[] owners(ContextState context, DeviceBuffer[] buffers) {
-    CoreBuffer[] owners = new CoreBuffer[buffers.length];
-    for (int i = 0; i < owners.length; i++) {
-      CoreBuffer buffer = (CoreBuffer) requireNonNull(buffers[i], "a buffer that is used");
-      buffer.checkOpen();
-      context.checkOwns("buffer", buffer.context());
-      owners[i] = buffer.owner;
+  /** Checks the buffers that native code is to use in a context. */
+  public static CoreBuffer[] checked(ContextState context, DeviceBuffer[] buffers) {
+    CoreBuffer[] checked = new CoreBuffer[buffers.length];
+    for (int i = 0; i < checked.length; i++) {
+      checked[i] = (CoreBuffer) requireNonNull(buffers[i], "a buffer that is used");
+      checked[i].checkOpen();
+      context.checkOwns("buffer", checked[i].context());
     }
-    return owners;
+    return checked;
   }
 
   /** Returns whether {@link #inScope} does more than enter and leave, on this thread. */
@@ -64,17 +63,17 @@ public final class NativeCalls {
       Timeline timeline, CoreBuffer[] uses, ScopedValue.CallableOp<? extends T, X> body) throws X {
     timeline.checkOpen();
     timeline.share();
+    StreamResource[] owners = new StreamResource[uses.length];
+    Arrays.setAll(owners, i -> uses[i].owner);
     T result =
         StreamResource.<T, X>holding(
-            uses,
+            owners,
             () -> {
-              for (CoreBuffer buffer : uses) {
-                timeline.submit(Timeline.DECLARE_USE, buffer, Operation.NOTHING, 0);
-              }
+              DeclaredUse.submit(DeclaredUse.Step.BEFORE_CALL, timeline, uses);
               try {
                 return inScope(timeline.context.loss, timeline.callerScope(), body);
               } finally {
-                extendTurns(timeline, uses);
+                report(timeline, uses);
               }
             });
     timeline.waitIfDebugging();
@@ -93,16 +92,17 @@ public final class NativeCalls {
             });
   }
 
-  /** A wait during the call has seen the start of its work, and must not count for the end. */
-  private static void extendTurns(Timeline timeline, CoreBuffer[] uses) {
-    for (CoreBuffer buffer : uses) {
-      try {
-        if (buffer instanceof CoreSharedBuffer) {
-          timeline.submit(Timeline.DECLARE_USE, buffer, Operation.NOTHING, 0);
-        }
-      } catch (IllegalStateException | DeviceException e) {
-        // The buffer or the stream has closed, or the device is lost; its next use says so.
+  /** Gives the call's work a position, which a wait during the call must not be taken to cover. */
+  private static void report(Timeline timeline, CoreBuffer[] uses) {
+    try {
+      DeclaredUse.submit(DeclaredUse.Step.AFTER_CALL, timeline, uses);
+    } catch (IllegalStateException closed) {
+      // A buffer has closed meanwhile, and its next use says so. The others still count.
+      for (int i = 0; uses.length > 1 && i < uses.length; i++) {
+        report(timeline, new CoreBuffer[] {uses[i]});
       }
+    } catch (DeviceException e) {
+      // The device is lost, which its next use says.
     }
   }
 }

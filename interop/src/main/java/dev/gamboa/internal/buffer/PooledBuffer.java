@@ -13,13 +13,27 @@ public final class PooledBuffer extends CoreBuffer {
   private final Allocator home;
 
   private PooledBuffer(Allocator home, Block block, long size) {
-    super(home.pools, block.memory, block.offset, size, home.timeline);
+    super(home.pools, block.memory, block.offset, size, home.timeline, block.uses);
     this.block = block;
     this.home = home;
   }
 
   public static PooledBuffer allocate(Allocator allocator, long size) {
-    return Debug.opened(new PooledBuffer(allocator, allocator.allocate(size), size));
+    return allocate(allocator, size, 0);
+  }
+
+  /** Takes some spare bytes too, which only {@link #beyond} reaches. */
+  public static PooledBuffer allocate(Allocator allocator, long size, long spare) {
+    return Debug.opened(new PooledBuffer(allocator, allocator.allocate(size + spare), size));
+  }
+
+  public CoreBuffer beyond(long bytes) {
+    return new BufferSlice(this, size, bytes, false, false);
+  }
+
+  @Override
+  void exported() {
+    block.exported = true;
   }
 
   @Override
@@ -41,10 +55,15 @@ public final class PooledBuffer extends CoreBuffer {
   }
 
   private void release(Timeline[] users) {
-    if (users.length > 1 || users[0] != home.timeline || hasParts() || !home.keep(block)) {
+    boolean plain = users.length == 1 && users[0] == home.timeline && !hasParts();
+    if (block.exported || !plain || !home.keep(block)) {
       Backlog after = Backlog.behind(users);
       disposeParts(after);
-      home.giveBack(block, after);
+      if (block.exported) {
+        home.giveBackExported(block, after);
+      } else {
+        home.giveBack(block, after);
+      }
     }
     context().release();
   }

@@ -51,6 +51,7 @@ public final class SharedMemory {
         () -> {
           BackendMemory memory =
               pools.allocating(
+                  bytes,
                   () -> managed ? backend.allocateManaged(bytes) : backend.allocateShared(bytes));
           Arena arena = Arena.ofShared();
           MemorySegment segment = memory.host().reinterpret(byteSize, arena, null);
@@ -79,14 +80,18 @@ public final class SharedMemory {
     }
     allocatedBytes.addAndGet(byteSize);
     CoreSharedBuffer buffer =
-        ranges.publish(Debug.opened(CoreSharedBuffer.inCallersArena(this, memory, segment)));
+        ranges.publish(
+            Debug.opened(
+                CoreSharedBuffer.inCallersArena(
+                    this, memory, Segments.at(segment.address(), byteSize))));
     try {
+      CoreSharedBuffer view = buffer.scopedAs(segment);
       var _ = segment.reinterpret(arena, _ -> buffer.closeWithArena());
+      return view;
     } catch (IllegalStateException | WrongThreadException e) {
       buffer.closeWithArena();
       throw e;
     }
-    return buffer;
   }
 
   public CoreSharedBuffer register(MemorySegment segment) {
@@ -110,21 +115,21 @@ public final class SharedMemory {
   private BackendMemory registerWithDriver(MemorySegment segment) {
     BackendContext backend = context.backend;
     if (segment.byteSize() == 0) {
-      return pools.allocating(() -> backend.allocateShared(1));
+      return pools.allocating(1, () -> backend.allocateShared(1));
     }
     // The driver's calls may run on another thread, which a confined arena would refuse.
     MemorySegment unscoped = Segments.at(segment.address(), segment.byteSize());
     if (!segment.isReadOnly()) {
-      return pools.allocating(() -> backend.register(unscoped));
+      return pools.allocating(segment.byteSize(), () -> backend.register(unscoped));
     }
     try {
-      return pools.allocating(() -> backend.register(unscoped.asReadOnly()));
+      return pools.allocating(segment.byteSize(), () -> backend.register(unscoped.asReadOnly()));
     } catch (DeviceLostException e) {
       throw e;
     } catch (DeviceException e) {
       // Nobody writes through a read-only buffer, so a copy serves where its pages cannot be
       // pinned.
-      return pools.allocating(() -> backend.pinnedCopyOf(unscoped));
+      return pools.allocating(segment.byteSize(), () -> backend.pinnedCopyOf(unscoped));
     }
   }
 

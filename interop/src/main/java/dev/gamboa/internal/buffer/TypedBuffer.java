@@ -72,6 +72,11 @@ public final class TypedBuffer<A> extends CoreBuffer implements DeviceArray<A> {
   }
 
   @Override
+  public TypedBuffer<A> unordered() {
+    return new TypedBuffer<>(viewed.unordered(), element);
+  }
+
+  @Override
   public void close() {
     viewed.close();
   }

@@ -25,6 +25,11 @@ public final class TypedSharedBuffer<A> extends CoreSharedBuffer implements Devi
   }
 
   @Override
+  public TypedSharedBuffer<A> unordered() {
+    return new TypedSharedBuffer<>(viewed.unordered(), element);
+  }
+
+  @Override
   public void close() {
     viewed.close();
   }

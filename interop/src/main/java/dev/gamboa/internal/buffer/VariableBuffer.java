@@ -10,7 +10,7 @@ public final class VariableBuffer extends CoreBuffer {
 
   public VariableBuffer(
       StreamResource program, ContextPools pools, BackendMemory memory, long size) {
-    super(pools, memory, 0, size, null);
+    super(pools, memory, 0, size, null, pools.otherUses);
     this.program = program;
   }
 

@@ -5,6 +5,7 @@ import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.pool.Allocator;
 import dev.gamboa.internal.spi.BackendContext;
 import dev.gamboa.internal.spi.BackendStream;
@@ -37,6 +38,12 @@ public final class BufferCopy implements Operation<CoreBuffer, CoreBuffer> {
   }
 
   @Override
+  public void touch(Footprint footprint, CoreBuffer source, CoreBuffer target, long value) {
+    source.touch(footprint, 0, source.size, false);
+    target.touch(footprint, 0, source.size, true);
+  }
+
+  @Override
   public void issue(BackendStream queue, CoreBuffer source, CoreBuffer target, long value) {
     queue.copy(source.memory, source.offset, target.memory, target.offset, source.size);
   }
@@ -46,11 +53,12 @@ public final class BufferCopy implements Operation<CoreBuffer, CoreBuffer> {
     Timeline timeline = stream.timeline;
     timeline.checkOpen();
     check(source, target);
-    if (source.size == 0
-        || (source.pools == target.pools && HostSideCopy.tryToSubmit(timeline, source, target))) {
+    if (source.size == 0) {
       return;
     }
-    if (SideStream.reaches(timeline, source) && SideStream.reaches(timeline, target)) {
+    if (HostSideCopy.suits(timeline, source, target)) {
+      HostSideCopy.submit(timeline, source, target);
+    } else if (SideStream.reaches(timeline, source) && SideStream.reaches(timeline, target)) {
       connect(timeline, source.context());
       connect(timeline, target.context());
       timeline.submit(OPERATION, source, target, 0);

@@ -16,8 +16,15 @@ import org.jspecify.annotations.Nullable;
  * caller that finds it busy copies alone, as the memory bus is busy anyway.
  */
 final class CopyCrew {
-  /** One core copies slower than a GPU's bus; four outrun it. */
-  private static final int HELPERS = Math.min(4, Runtime.getRuntime().availableProcessors()) - 1;
+  /** One core copies slower than a GPU's bus; four outrun it. The hardware kit tries others. */
+  private static final int HELPERS =
+      Math.min(
+              Integer.getInteger("gamboa.tune.copiers", 4),
+              Runtime.getRuntime().availableProcessors())
+          - 1;
+
+  /** A smaller copy is not worth waking a thread for. */
+  private static final long LEAST_BYTES = 4 << 20;
 
   private static final long PIECE_BYTES = 256 << 10;
 
@@ -46,18 +53,19 @@ final class CopyCrew {
 
   private CopyCrew() {}
 
-  static boolean hasHelpers() {
-    return HELPERS > 0;
-  }
-
-  /** The calling thread must be allowed to access both segments, and both ranges must fit. */
+  /**
+   * The calling thread must be allowed to access both segments, and both ranges must fit.
+   *
+   * @param whole the size of the copy that this is a piece of
+   */
   static void copy(
       MemorySegment source,
       long sourceOffset,
       MemorySegment target,
       long targetOffset,
-      long bytes) {
-    if (HELPERS == 0 || !CREW.busy.compareAndSet(false, true)) {
+      long bytes,
+      long whole) {
+    if (whole < LEAST_BYTES || HELPERS == 0 || !CREW.busy.compareAndSet(false, true)) {
       Segments.copy(source, sourceOffset, target, targetOffset, bytes);
       return;
     }

@@ -3,6 +3,7 @@ package dev.gamboa.internal.copy;
 import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Operation;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 
@@ -34,6 +35,11 @@ public final class Fill implements Operation<CoreBuffer, Object> {
   @Override
   public HostWait hostWait(BackendStream queue, CoreBuffer target, Object nothing) {
     return target.size > 0 ? queue.waitToFill(target.memory) : HostWait.NEVER;
+  }
+
+  @Override
+  public void touch(Footprint footprint, CoreBuffer target, Object nothing, long value) {
+    target.touch(footprint, 0, target.size, true);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.gamboa.internal.buffer.CoreSharedBuffer;
 import dev.gamboa.internal.buffer.PooledBuffer;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 
 /**
@@ -16,33 +17,40 @@ record HostSideCopy(Direction direction)
   private static final HostSideCopy UP = new HostSideCopy(Direction.UPLOAD);
   private static final HostSideCopy DOWN = new HostSideCopy(Direction.DOWNLOAD);
 
-  /** Returns false, having queued nothing, for any other pair of buffers. */
-  static boolean tryToSubmit(Timeline timeline, CoreBuffer source, CoreBuffer target) {
+  static boolean suits(Timeline timeline, CoreBuffer source, CoreBuffer target) {
     boolean up = source instanceof CoreSharedBuffer;
-    CoreBuffer pooled = up ? target : source;
-    if (!((up ? source : target) instanceof CoreSharedBuffer shared)
-        || !(pooled.owner instanceof PooledBuffer)
-        || shared.context() != timeline.context
-        || !shared.awaitsHandover()) {
-      return false;
+    return (up ? source : target) instanceof CoreSharedBuffer shared
+        && (up ? target : source).owner instanceof PooledBuffer
+        && source.pools == target.pools
+        && shared.context() == timeline.context
+        && shared.awaitsHandover()
+        // Where the driver keeps a copy, another stream's handover could take it before it lands.
+        && (up || shared.isZeroCopy());
+  }
+
+  static void submit(Timeline timeline, CoreBuffer source, CoreBuffer target) {
+    if (source instanceof CoreSharedBuffer shared) {
+      timeline.submit(UP, target, shared.hostSide(), source.size);
+    } else {
+      timeline.submit(DOWN, source, ((CoreSharedBuffer) target).hostSide(), source.size);
     }
-    // Where the driver keeps a copy, another stream's handover could take it before the bytes land.
-    if (!up && !shared.isZeroCopy()) {
-      return false;
-    }
-    timeline.submit(up ? UP : DOWN, pooled, shared.hostSide(), source.size);
-    return true;
+  }
+
+  @Override
+  public void touch(
+      Footprint footprint, CoreBuffer pooled, CoreSharedBuffer.HostSide side, long bytes) {
+    pooled.touch(footprint, 0, bytes, direction == Direction.UPLOAD);
+    side.buffer().touch(footprint, 0, bytes, direction == Direction.DOWNLOAD);
   }
 
   @Override
   public void issue(
       BackendStream queue, CoreBuffer pooled, CoreSharedBuffer.HostSide side, long bytes) {
-    var mapping = (BackendStream.Mapping) queue;
     CoreBuffer shared = side.buffer();
     if (direction == Direction.UPLOAD) {
-      mapping.copyFromHost(shared.memory, shared.offset, pooled.memory, pooled.offset, bytes);
+      queue.upload(shared.memory, shared.offset, pooled.memory, pooled.offset, bytes);
     } else {
-      mapping.copyToHost(pooled.memory, pooled.offset, shared.memory, shared.offset, bytes);
+      queue.download(pooled.memory, pooled.offset, shared.memory, shared.offset, bytes);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.PooledBuffer;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.Waits;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.pool.Allocator;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
@@ -90,6 +91,12 @@ public final class SectionCopy {
     }
 
     @Override
+    public void touch(Footprint footprint, CoreBuffer source, CoreBuffer target, long value) {
+      source.touch(footprint, read.offset, read.end() - read.offset, false);
+      target.touch(footprint, written.offset, written.end() - written.offset, true);
+    }
+
+    @Override
     public void issue(BackendStream queue, CoreBuffer source, CoreBuffer target, long value) {
       for (long plane = 0; plane < read.planes; plane++) {
         Rows from = new Rows(source.memory, source.offset + read.at(plane, 0), read.rowPitch);
@@ -97,6 +104,11 @@ public final class SectionCopy {
         queuePlane(queue, from, to, read.width, read.rows);
       }
     }
+  }
+
+  /** Returns the size of a section. */
+  public static long bytesOf(ArraySection section) {
+    return Box.of(section, Long.MAX_VALUE).bytes();
   }
 
   public static void betweenBuffers(

@@ -2,6 +2,7 @@ package dev.gamboa.internal.copy;
 
 import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.CoreSharedBuffer;
+import dev.gamboa.internal.order.Ordering;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.pool.Allocator;
@@ -26,11 +27,9 @@ public final class SegmentCopy {
   }
 
   public static void upload(Allocator stream, MemorySegment source, CoreBuffer target) {
-    if (!DirectCopy.tryAtOnce(Direction.UPLOAD, stream, source, target, source.byteSize())) {
-      target.checkWritable();
-      checkFits(source.byteSize(), target.size);
-      run(Direction.UPLOAD, stream, source, target, source.byteSize());
-    }
+    target.checkWritable();
+    checkFits(source.byteSize(), target.size);
+    run(Direction.UPLOAD, stream, source, target, source.byteSize());
   }
 
   public static void download(Allocator stream, CoreBuffer source, MemorySegment target) {
@@ -38,10 +37,8 @@ public final class SegmentCopy {
       throw new IllegalArgumentException("The destination segment is read-only");
     }
     checkFits(source.size, target.byteSize());
-    if (!DirectCopy.tryAtOnce(Direction.DOWNLOAD, stream, target, source, source.size)) {
-      source.checkOpen();
-      run(Direction.DOWNLOAD, stream, target, source, source.size);
-    }
+    source.checkOpen();
+    run(Direction.DOWNLOAD, stream, target, source, source.size);
   }
 
   private static void run(
@@ -52,25 +49,28 @@ public final class SegmentCopy {
       checkAccessible(host, buffer, bytes);
     }
     timeline.refuseIfCapturing("copy to or from a MemorySegment");
-    if (bytes == 0
-        || (direction == Direction.UPLOAD
-            ? SmallCopy.tryToUpload(stream, host, buffer, bytes)
-            : SmallCopy.tryToDownload(stream, buffer, host, bytes))) {
+    if (bytes == 0) {
       return;
     }
-    runLarge(direction, stream, host, buffer, bytes);
-  }
-
-  private static void runLarge(
-      Direction direction, Allocator stream, MemorySegment host, CoreBuffer buffer, long bytes) {
-    Timeline timeline = stream.timeline;
-    if (!SideStream.reaches(timeline, buffer)) {
-      Waits.drain(timeline, false);
-      try (SideStream remote = SideStream.beside(buffer)) {
-        run(direction, remote.stream(), host, buffer, bytes);
+    boolean up = direction == Direction.UPLOAD;
+    BlockingCopy inPlace = up ? BlockingCopy.WRITE : BlockingCopy.READ;
+    if (!buffer.isPrivateTo(timeline) && SideStream.reaches(timeline, buffer)) {
+      // The route depends on whether the stream is busy, which following another makes it.
+      Ordering.prepare(timeline, inPlace, buffer, host, bytes);
+    }
+    Route route = Route.of(direction, timeline, host, buffer, bytes);
+    switch (route) {
+      case STAGED, BOUNCED -> StagedCopy.run(route, direction, stream, host, buffer, bytes);
+      case IN_PLACE -> inPlace.run(timeline, host, buffer, bytes);
+      case MAPPED ->
+          (up ? BlockingCopy.WRITE_MAPPED : BlockingCopy.READ_MAPPED)
+              .run(timeline, host, buffer, bytes);
+      case ELSEWHERE -> {
+        Waits.drain(timeline, false);
+        try (SideStream remote = SideStream.beside(buffer)) {
+          run(direction, remote.stream(), host, buffer, bytes);
+        }
       }
-    } else if (!DirectCopy.tryToRun(direction, stream, host, buffer, bytes)) {
-      StagedCopy.run(direction, stream, host, buffer, bytes);
     }
   }
 

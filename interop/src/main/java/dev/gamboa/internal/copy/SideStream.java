@@ -1,8 +1,11 @@
 package dev.gamboa.internal.copy;
 
 import dev.gamboa.internal.buffer.CoreBuffer;
+import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Endings;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.pool.Allocator;
+import java.util.Set;
 
 /** A stream that reaches a buffer for the length of one copy: the caller's own, or a new one. */
 record SideStream(Allocator stream, boolean temporary) implements AutoCloseable {
@@ -18,14 +21,15 @@ record SideStream(Allocator stream, boolean temporary) implements AutoCloseable 
 
   /** Opens one in the buffer's context. */
   static SideStream beside(CoreBuffer buffer) {
-    return new SideStream(
-        new Allocator(buffer.pools, Timeline.openTemporary(buffer.context())), true);
+    ContextState context = buffer.context();
+    Timeline timeline = Timeline.open(context, () -> context.backend.newStream(null, Set.of()));
+    return new SideStream(new Allocator(buffer.pools, timeline), true);
   }
 
   @Override
   public void close() {
     if (temporary) {
-      stream.timeline.closeTemporary(stream::close);
+      Endings.closeTemporary(stream.timeline, stream::close);
     }
   }
 }

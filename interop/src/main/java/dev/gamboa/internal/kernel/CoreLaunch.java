@@ -7,19 +7,21 @@ import dev.gamboa.device.Grid;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.buffer.CoreBuffer;
-import dev.gamboa.internal.buffer.CoreSharedBuffer;
 import dev.gamboa.internal.buffer.NativeCalls;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Operand;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendGraph;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
+import dev.gamboa.internal.support.Debug;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -28,27 +30,34 @@ import org.jspecify.annotations.Nullable;
 /** The implementation of {@link Launch}: checks arguments against parameters and encodes them. */
 public final class CoreLaunch extends Operand implements Launch {
   public static final Operation<CoreLaunch, Object> OPERATION =
-      (queue, launch, _, _) -> {
-        if (launch.call.isOrdinary()) {
-          queue.launch(launch.kernel.function, launch.call);
-        } else if (!launch.call.isEmpty()) {
-          launch.issueJointly(queue);
+      new Operation<>() {
+        @Override
+        public void issue(BackendStream queue, CoreLaunch launch, Object nothing, long value) {
+          if (launch.call.isOrdinary()) {
+            queue.launch(launch.kernel.function, launch.call);
+          } else if (!launch.call.isEmpty()) {
+            launch.issueJointly(queue);
+          }
+        }
+
+        @Override
+        public void touch(Footprint footprint, CoreLaunch launch, Object nothing, long value) {
+          launch.touch(footprint);
         }
       };
 
   /** More than any runtime takes for all of a kernel's arguments together. */
   private static final int MAX_STRUCT_BYTES = 32 << 10;
 
-  private static final long UNCHECKED = -1;
   private static final CoreBuffer[] NO_BUFFERS = {};
 
   private final KernelCall call = new KernelCall();
   private CoreKernel kernel;
 
-  /** The owner of the buffer at each argument that is one. */
+  /** The buffer at each argument that is one. */
   private @Nullable CoreBuffer[] buffers = {};
 
-  /** The owners of the buffers that it reaches through its arguments. Never written to. */
+  /** The buffers that it reaches through its arguments. Never written to. */
   private CoreBuffer[] reached = NO_BUFFERS;
 
   /** Any thread may submit a snapshot, so it remembers nothing from one submission to the next. */
@@ -57,8 +66,11 @@ public final class CoreLaunch extends Operand implements Launch {
   /** The timeline that the program and all the buffers are known to have among their users. */
   private @Nullable Timeline preparedFor;
 
-  /** That timeline's count of marks when they were all last seen open. */
-  private long checkedAtMark = UNCHECKED;
+  /** That timeline's stamp when it last checked and ordered these buffers, or 0. */
+  private long stamp;
+
+  /** For {@code gamboa.debug}: the thread that has changed or queued this since it was bound. */
+  private volatile @Nullable Thread user;
 
   public CoreLaunch(CoreKernel kernel) {
     this.kernel = kernel;
@@ -81,10 +93,30 @@ public final class CoreLaunch extends Operand implements Launch {
       throw new IllegalArgumentException(
           target + " takes " + count + " arguments, not " + arguments.length);
     }
+    forgetUser();
     reset(target);
     setGrid(grid);
     for (int i = 0; i < count; i++) {
       set(i, arguments[i]);
+    }
+    forgetUser();
+  }
+
+  private void forgetUser() {
+    if (Debug.ON) {
+      user = null;
+    }
+  }
+
+  private void checkUser() {
+    if (Debug.ON && !snapshot) {
+      Thread previous = user;
+      if (previous != null && previous.isAlive() && !previous.equals(Thread.currentThread())) {
+        throw new IllegalStateException(
+            "gamboa.debug: this %s is used by both %s and %s; prepare one for each thread"
+                .formatted(this, previous, Thread.currentThread()));
+      }
+      user = Thread.currentThread();
     }
   }
 
@@ -115,11 +147,11 @@ public final class CoreLaunch extends Operand implements Launch {
 
   public void forEachResource(Consumer<StreamResource> action) {
     action.accept(kernel.program);
-    List.of(reached).forEach(action);
+    List.of(reached).forEach(buffer -> action.accept(buffer.owner));
     for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
       CoreBuffer buffer = buffers[i];
       if (buffer != null) {
-        action.accept(buffer);
+        action.accept(buffer.owner);
       }
     }
   }
@@ -145,6 +177,7 @@ public final class CoreLaunch extends Operand implements Launch {
 
   @Override
   public Launch setGrid(Grid grid) {
+    checkUser();
     Shapes.resolve(grid, kernel, call);
     return this;
   }
@@ -166,9 +199,9 @@ public final class CoreLaunch extends Operand implements Launch {
           index,
           "a buffer of " + buffer.device() + ": the kernel is of " + kernel.program.context.device);
     }
-    call.setBits(kernel.parameterOfArgument[index], buffer.address(), Long.BYTES);
-    if (buffers[index] != buffer.owner) {
-      buffers[index] = buffer.owner;
+    buffer.passTo(call, kernel.parameterOfArgument[index]);
+    if (buffers[index] != buffer) {
+      buffers[index] = buffer;
       preparedFor = null;
     }
     return this;
@@ -262,6 +295,7 @@ public final class CoreLaunch extends Operand implements Launch {
   }
 
   Parameter parameter(int index) {
+    checkUser();
     int[] parameterOf = kernel.parameterOfArgument;
     return kernel.parameters[parameterOf[Objects.checkIndex(index, parameterOf.length)]];
   }
@@ -280,7 +314,7 @@ public final class CoreLaunch extends Operand implements Launch {
 
   @Override
   public Launch uses(DeviceBuffer... buffers) {
-    reached = NativeCalls.owners(kernel.program.context, buffers);
+    reached = NativeCalls.checked(kernel.program.context, buffers);
     preparedFor = null;
     return this;
   }
@@ -311,6 +345,7 @@ public final class CoreLaunch extends Operand implements Launch {
 
   @Override
   public void prepareFor(Timeline timeline) {
+    checkUser();
     if (preparedFor != timeline) {
       prepareAll(timeline);
     }
@@ -331,33 +366,54 @@ public final class CoreLaunch extends Operand implements Launch {
     }
     if (!snapshot) {
       preparedFor = timeline;
-      checkedAtMark = UNCHECKED;
+      stamp = 0;
     }
   }
 
   @Override
   public void use(Timeline timeline, long position) {
-    if (checkedAtMark != timeline.marksTaken()) {
-      useAll(timeline, position);
-    }
-  }
-
-  private void useAll(Timeline timeline, long position) {
     kernel.program.checkOpen();
-    boolean anyShared = false;
     for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
       CoreBuffer buffer = buffers[i];
       if (buffer != null) {
         buffer.use(timeline, position);
-        anyShared |= buffer instanceof CoreSharedBuffer;
       }
     }
     for (CoreBuffer buffer : reached) {
       buffer.use(timeline, position);
-      anyShared |= buffer instanceof CoreSharedBuffer;
     }
-    // Shared memory has to pass to the device at every launch.
-    checkedAtMark = anyShared || snapshot ? UNCHECKED : timeline.marksTaken();
+  }
+
+  /** What is not known to be only read counts as written. */
+  private void touch(Footprint footprint) {
+    for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
+      CoreBuffer buffer = buffers[i];
+      if (buffer != null) {
+        Kind kind = kernel.parameters[kernel.parameterOfArgument[i]].kind();
+        buffer.touch(footprint, 0, buffer.size, kind != Kind.CONST_POINTER && !buffer.isReadOnly());
+      }
+    }
+    for (CoreBuffer buffer : reached) {
+      buffer.touch(footprint, 0, buffer.size, !buffer.isReadOnly());
+    }
+  }
+
+  @Override
+  public void stamp(long stamp) {
+    if (!snapshot) {
+      this.stamp = stamp;
+    }
+  }
+
+  @Override
+  public boolean hasStamp(long stamp) {
+    return this.stamp == stamp;
+  }
+
+  /** Returns whether another launch of this kernel has the same grid and arguments. */
+  public boolean isSameAs(CoreLaunch other) {
+    return call.isSameAs(other.call, kernel.parameters.length)
+        && Arrays.equals(reached, other.reached);
   }
 
   public long groupCount() {

@@ -89,7 +89,10 @@ public final class CoreProgram extends StreamResource implements Program {
       return context.create(
           () ->
               new CoreProgram(
-                  pools, context.call(() -> CompilerThreads.call(code)), declared, remembered));
+                  pools,
+                  context.allocating(() -> CompilerThreads.call(code)),
+                  declared,
+                  remembered));
     } finally {
       CompilerThreads.warnIfDue();
     }

@@ -8,11 +8,11 @@ import dev.gamboa.internal.spi.BackendContext;
 import dev.gamboa.internal.spi.DeviceFacts;
 import dev.gamboa.internal.support.Debug;
 import dev.gamboa.internal.support.Undo;
-import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +23,9 @@ public final class ContextState {
   public interface Owner {
     /** Does what is due after a wait that the user asked for. */
     void afterWait();
+
+    /** Gives the driver the idle memory of every context on the card. */
+    void makeRoom();
 
     /** Gives back everything that is kept in a foreign context. */
     void giveBack();
@@ -41,8 +44,12 @@ public final class ContextState {
   /** The open objects of a foreign context; null for a primary one, which is never given back. */
   private final @Nullable AtomicInteger openObjects;
 
-  /** Read with no lock and no iterator. */
-  private volatile Timeline[] timelines = {};
+  private final Set<Timeline> timelines = ConcurrentHashMap.newKeySet();
+
+  /** Those that may have work, so that idle ones cost nothing. */
+  private final Set<Timeline> working = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean severalStreams;
 
   /**
    * @param foreign whether it is someone else's. It then starts with one reference, the caller's
@@ -75,11 +82,15 @@ public final class ContextState {
   public void release() {
     if (openObjects != null && openObjects.decrementAndGet() == 0) {
       owner.giveBack();
-      disposals.drain(false);
       // Only now, since the releases before it may need what this gives up.
       disposals.add(backend::release);
       disposals.drain(false);
     }
+  }
+
+  /** Drops a reference and returns true, unless it is the last. */
+  boolean releaseUnlessLast() {
+    return openObjects == null || openObjects.getAndUpdate(n -> Math.max(1, n - 1)) > 1;
   }
 
   /** Makes an object that holds a reference, which is dropped again if making it fails. */
@@ -96,6 +107,21 @@ public final class ContextState {
     } catch (DeviceLostException e) {
       throw loss.record(e);
     }
+  }
+
+  /** Does the same for calls that need memory, which idle caches must not keep from them. */
+  public <T extends @Nullable Object> T allocating(Supplier<T> calls) {
+    try {
+      return call(calls);
+    } catch (DeviceOutOfMemoryException e) {
+      makeRoom();
+      return call(calls);
+    }
+  }
+
+  /** Gives the driver the idle memory of every context on the card, waiting for work on it. */
+  public void makeRoom() {
+    owner.makeRoom();
   }
 
   public void run(Runnable calls) {
@@ -122,10 +148,6 @@ public final class ContextState {
     }
   }
 
-  boolean hasChores() {
-    return ownerHasChores || disposals.hasAny();
-  }
-
   private void doChores() {
     try {
       owner.afterWait();
@@ -135,33 +157,41 @@ public final class ContextState {
   }
 
   synchronized void add(Timeline timeline) {
-    Timeline[] more = Arrays.copyOf(timelines, timelines.length + 1);
-    more[timelines.length] = timeline;
-    timelines = more;
-    reviewSolitude();
+    timelines.add(timeline);
+    severalStreams = timelines.size() > 1;
   }
 
   synchronized void remove(Timeline timeline) {
-    timelines = ArrayUtils.removeElement(timelines, timeline);
-    reviewSolitude();
+    timelines.remove(timeline);
+    severalStreams = timelines.size() > 1;
   }
 
-  synchronized void reviewSolitude() {
-    for (Timeline timeline : timelines) {
-      timeline.solitary =
-          traits.usesHostMemory()
-              && timelines.length == 1
-              && !timeline.isShared()
-              && !timeline.isClosing();
-    }
+  public boolean hasSeveralStreams() {
+    return severalStreams;
   }
 
-  /** Returns whether all the library's work is known to be complete. Native code's is not known. */
+  /** Returns whether a stream is known to be in a capture, which a wait for the device spoils. */
+  public boolean isCapturing() {
+    return timelines.stream().anyMatch(Timeline::isCapturing);
+  }
+
+  void noteWork(Timeline timeline) {
+    timeline.listed = true;
+    working.add(timeline);
+  }
+
+  void forgetWork(Timeline timeline) {
+    working.remove(timeline);
+    timeline.listed = false;
+  }
+
+  /** Returns whether all the library's work seems to be complete. Native code's is not known. */
   public boolean isIdle() {
-    for (Timeline timeline : timelines) {
+    for (Timeline timeline : working) {
       if (timeline.hasPendingWork()) {
         return false;
       }
+      forgetWork(timeline);
     }
     return true;
   }

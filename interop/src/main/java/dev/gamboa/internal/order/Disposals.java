@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class Disposals {
   /** Past this many frees that wait for a busy device, the caller waits too. */
   private static final int MAX_HANDED_OFF = 256;
+
+  /** A sweep gives up after this many busy streams, and the next goes on with the others. */
+  private static final int BUSY_STREAMS_PER_SWEEP = 16;
 
   private static final long CATCH_UP_NANOS = 20_000_000;
 
@@ -64,7 +68,7 @@ public final class Disposals {
   private final AtomicInteger handedOff = new AtomicInteger();
 
   /** Each is filed under one position that it waits for, so a sweep looks at few of them. */
-  private final Map<Timeline, Queue<Disposal>> waiting = new LinkedHashMap<>();
+  private final SequencedMap<Timeline, Queue<Disposal>> waiting = new LinkedHashMap<>();
 
   private final Queue<Disposal> due = new ArrayDeque<>();
 
@@ -132,17 +136,23 @@ public final class Disposals {
   /** Runs the releases that are due. */
   public void sweep(boolean askDriver) {
     if (any) {
-      runDue(askDriver);
+      runDue(askDriver, BUSY_STREAMS_PER_SWEEP);
     }
   }
 
-  boolean hasAny() {
-    return any;
+  /** Does the same, but stops at the first stream that is still busy. */
+  void sweepOldest() {
+    if (any) {
+      runDue(true, 1);
+    }
   }
 
-  private void runDue(boolean askDriver) {
-    for (Timeline timeline : awaitedTimelines()) {
-      for (long next; (next = refile(timeline)) > 0 && askDriver && poll(timeline, next); ) {}
+  private void runDue(boolean askDriver, int mostBusy) {
+    int busy = 0;
+    for (Timeline timeline; busy < mostBusy && (timeline = nextAwaited(busy)) != null; ) {
+      long next;
+      while ((next = refile(timeline)) > 0 && askDriver && poll(timeline, next)) {}
+      busy += next > 0 ? 1 : 0;
     }
     for (Disposal disposal; (disposal = takeDue()) != null; ) {
       if (disposal.claim() && !handOff(disposal)) {
@@ -151,8 +161,14 @@ public final class Disposals {
     }
   }
 
-  private synchronized List<Timeline> awaitedTimelines() {
-    return List.copyOf(waiting.keySet());
+  /** Takes the awaited timelines in turn, until only those that were found busy are left. */
+  private synchronized @Nullable Timeline nextAwaited(int foundBusy) {
+    if (waiting.size() <= foundBusy) {
+      return null;
+    }
+    Map.Entry<Timeline, Queue<Disposal>> first = waiting.firstEntry();
+    waiting.putLast(first.getKey(), first.getValue());
+    return first.getKey();
   }
 
   /** Moves on what a timeline has passed, and returns the next position awaited there, or 0. */

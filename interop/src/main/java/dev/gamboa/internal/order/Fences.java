@@ -2,7 +2,7 @@ package dev.gamboa.internal.order;
 
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.spi.BackendStream;
-import dev.gamboa.internal.support.QuickLock;
+import dev.gamboa.internal.support.Pauses;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,16 +19,16 @@ final class Fences {
   /** Covers a full ring of staged copies; a burst beyond it gives its events back. */
   private static final int MAX_SPARES = 96;
 
+  /** Past this many unfinished fences, operations get none in case another stream should wait. */
+  private static final int PLENTY = 1024;
+
   final Positions positions;
 
-  /** Threads that are using the driver's stream or a fence with no lock. Guarded by this. */
+  /** Threads that are using a fence with no lock. Guarded by this. */
   int waiters;
 
-  /**
-   * Stands for one more such thread, at a quarter of the cost. It is only ever tried, and the end
-   * of the timeline takes it for good.
-   */
-  final QuickLock soleWaiter = new QuickLock();
+  /** Threads that are using the driver's stream with no lock. Guarded by this. */
+  int inStream;
 
   private final BackendStream queue;
   private final Sharing sharing;
@@ -40,6 +40,8 @@ final class Fences {
   private final List<Fence> recorded = new ArrayList<>();
 
   private int oldest;
+  private volatile long lastMarked;
+  private volatile boolean leftStream;
   private volatile boolean ended;
 
   Fences(
@@ -65,8 +67,37 @@ final class Fences {
     return !ended;
   }
 
+  /** Keeps the driver's stream until the caller lowers {@link #inStream}, if it may be touched. */
+  synchronized boolean enterStream() {
+    boolean may = !leftStream && sharing.isOfThisThread();
+    inStream += may ? 1 : 0;
+    return may;
+  }
+
+  boolean hasLeftStream() {
+    return leftStream;
+  }
+
+  /** Stops all use of the driver's stream, and returns whether this call was the one that did. */
+  boolean leaveStream() {
+    boolean[] first = new boolean[1];
+    Pauses.until(
+        () -> {
+          synchronized (this) {
+            if (inStream == 0) {
+              first[0] = !leftStream;
+              leftStream = true;
+              sharing.end();
+            }
+            return leftStream;
+          }
+        });
+    return first[0];
+  }
+
   /**
-   * Records a fence behind the work queued so far. Needs the timeline's lock.
+   * Records a fence behind the work queued so far. Needs the timeline's lock or {@link
+   * #enterStream}.
    *
    * @param held whether the caller is going to {@link #drop} it
    */
@@ -86,25 +117,40 @@ final class Fences {
       fence.position = position;
       fence.forUser = forUser;
       fence.holders = held ? 2 : 1;
-      recorded.add(fence);
+      // Another thread may have recorded one for a later position meanwhile.
+      int index = recorded.size();
+      while (index > oldest && recorded.get(index - 1).position > position) {
+        index--;
+      }
+      recorded.add(index, fence);
+      lastMarked = Math.max(lastMarked, position);
     }
     return fence;
   }
 
   /** Retires first, since fences that only other streams wait for would otherwise pile up. */
   private synchronized @Nullable Fence takeSpare() {
-    retire(true);
+    if (spares.isEmpty()) {
+      retire(true);
+    }
     return spares.poll();
   }
 
-  /** Returns whether some fence is at or after a position. */
-  synchronized boolean marks(long position) {
-    return oldest < recorded.size() && recorded.getLast().position >= position;
+  synchronized boolean areTooMany() {
+    if (recorded.size() - oldest >= PLENTY) {
+      retire(true);
+    }
+    return recorded.size() - oldest >= PLENTY;
+  }
+
+  /** Returns whether a fence has been recorded at or after a position. */
+  boolean marks(long position) {
+    return lastMarked >= position;
   }
 
   /** Holds the earliest fence at or after a position until {@link #drop}; null if there is none. */
   synchronized @Nullable Fence hold(long position) {
-    if (!marks(position)) {
+    if (oldest == recorded.size() || recorded.getLast().position < position) {
       return null;
     }
     int low = oldest;
@@ -144,16 +190,6 @@ final class Fences {
   void reach(long position, boolean byUser) {
     positions.reach(position, byUser);
     retire(false);
-  }
-
-  /** Does the same for the {@link #soleWaiter}. A fence that it misses is retired later. */
-  void reachAlone(long position, boolean byUser) {
-    positions.reachAlone(position, byUser);
-    if (!recorded.isEmpty()) {
-      synchronized (this) {
-        retire(false);
-      }
-    }
   }
 
   private void retire(boolean askDriver) {

@@ -31,6 +31,10 @@ public final class Loss {
     }
   }
 
+  @Nullable DeviceLostException cause() {
+    return first;
+  }
+
   public boolean hasHappened() {
     return first != null;
   }

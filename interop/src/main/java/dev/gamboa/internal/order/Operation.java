@@ -1,5 +1,6 @@
 package dev.gamboa.internal.order;
 
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 
@@ -19,14 +20,19 @@ public interface Operation<A extends Operand, B> {
     QUEUED,
     /** It is queued, and someone is going to wait for it alone, so it gets a fence. */
     FENCED,
-    /** It has run. Only for {@link Timeline#submitIfIdle}. */
-    COMPLETE,
     /** It only orders other work, so {@code gamboa.debug} does not wait for it. */
-    ORDERED
+    ORDERED,
+    /** Native code is going to queue the work, at some time that nobody will tell. */
+    ANNOUNCED,
+    /** Native code has queued the work already. */
+    REPORTED
   }
 
-  /** Makes the driver call, under the timeline's lock. */
+  /** Makes the driver call: under the timeline's lock, unless the driver waits in it. */
   void issue(BackendStream queue, A first, B second, long value);
+
+  /** Adds the bytes that it reads and writes, by which it is ordered with other streams. */
+  default void touch(Footprint footprint, A first, B second, long value) {}
 
   default HostWait hostWait(BackendStream queue, A first, B second) {
     return HostWait.NEVER;

@@ -12,17 +12,9 @@ final class Positions {
       AtomicLongFieldUpdater.newUpdater(Positions.class, "queued");
   private static final AtomicLongFieldUpdater<Positions> REACHED =
       AtomicLongFieldUpdater.newUpdater(Positions.class, "reached");
-  private static final AtomicLongFieldUpdater<Positions> REACHED_ALONE =
-      AtomicLongFieldUpdater.newUpdater(Positions.class, "reachedAlone");
-  private static final AtomicLongFieldUpdater<Positions> SEEN =
-      AtomicLongFieldUpdater.newUpdater(Positions.class, "seen");
 
   private volatile long queued;
   private volatile long reached;
-
-  /** The same, as the sole waiter has found it. Apart, so that neither writer needs an atomic. */
-  private volatile long reachedAlone;
-
   private volatile long seen;
 
   /** The last position that something is waiting to see. */
@@ -41,11 +33,6 @@ final class Positions {
     QUEUED.lazySet(this, position);
   }
 
-  /** For an operation that found the stream idle, so that no wait can be moving this too. */
-  void reachAtOnce(long position) {
-    REACHED.lazySet(this, position);
-  }
-
   /** Needs the timeline's lock. */
   void awaitSeen(long position) {
     awaited = position;
@@ -56,18 +43,8 @@ final class Positions {
     if (position > reached) {
       REACHED.lazySet(this, position);
     }
-    see(position, byUser);
-  }
-
-  /** For the sole waiter, whose positions only grow. */
-  void reachAlone(long position, boolean byUser) {
-    REACHED_ALONE.lazySet(this, position);
-    see(position, byUser);
-  }
-
-  private void see(long position, boolean byUser) {
-    if (byUser && hasUnseenWork()) {
-      SEEN.accumulateAndGet(this, position, Math::max);
+    if (byUser && hasUnseenWork() && position > seen) {
+      seen = position;
     }
   }
 
@@ -84,7 +61,7 @@ final class Positions {
   }
 
   boolean hasReached(long position) {
-    return reached >= position || reachedAlone >= position;
+    return reached >= position;
   }
 
   boolean hasSeen(long position) {
@@ -98,7 +75,7 @@ final class Positions {
   /** Notes that nothing runs here any more. Needs the fences' lock. */
   void finish(@Nullable DeviceLostException failure) {
     if (failure != null) {
-      lostAfter = Math.max(reached, reachedAlone);
+      lostAfter = reached;
       loss = failure;
     }
     reach(END, true);

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * position, or be captured into a graph.
  */
 final class Sharing {
+  /** The one thread that may touch the stream, if there is one. */
+  final @Nullable Thread owner;
+
   private final BackendStream.@Nullable Capturable capturable;
   private final Loss loss;
   private volatile boolean shared;
@@ -16,6 +19,7 @@ final class Sharing {
 
   Sharing(BackendStream queue, Loss loss) {
     this.capturable = queue instanceof BackendStream.Capturable stream ? stream : null;
+    this.owner = queue.owner();
     this.loss = loss;
   }
 
@@ -32,8 +36,20 @@ final class Sharing {
     return shared;
   }
 
+  boolean isOfThisThread() {
+    return owner == null || owner.equals(Thread.currentThread());
+  }
+
+  void checkThread() {
+    if (!isOfThisThread()) {
+      throw new IllegalStateException(
+          "This is the per-thread default stream of %s, which %s cannot use; its events and futures work from any thread"
+              .formatted(owner, Thread.currentThread()));
+    }
+  }
+
   boolean isCapturing() {
-    return shared && capturable != null && ask(capturable);
+    return shared && capturable != null && isOfThisThread() && ask(capturable);
   }
 
   private synchronized boolean ask(BackendStream.Capturable stream) {

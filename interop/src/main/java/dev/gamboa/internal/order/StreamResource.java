@@ -49,7 +49,7 @@ public abstract class StreamResource extends Operand {
   /** Prepares a timeline that is about to use this for the first time. Called with no lock. */
   protected void beforeFirstUse(Timeline timeline) {}
 
-  public final boolean isClosed() {
+  public boolean isClosed() {
     return users == CLOSED;
   }
 
@@ -126,10 +126,7 @@ public abstract class StreamResource extends Operand {
     return previous == CLOSED ? null : previous;
   }
 
-  /**
-   * Puts off the release of this until {@link #letGo}, for work that is queued with no timeline's
-   * lock. Throws if this is closed.
-   */
+  @Override
   public void hold() {
     Holds all = holds != null ? holds : firstHolds();
     all.add();
@@ -145,6 +142,7 @@ public abstract class StreamResource extends Operand {
     return all;
   }
 
+  @Override
   public void letGo() {
     requireNonNull(holds).remove();
   }

@@ -1,16 +1,18 @@
 package dev.gamboa.internal.order;
 
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.order.Operation.Ending;
+import dev.gamboa.internal.order.uses.Conflict;
+import dev.gamboa.internal.order.uses.Progress;
+import dev.gamboa.internal.order.uses.Trail;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.support.Debug;
-import dev.gamboa.internal.support.QuickLock;
-import dev.gamboa.internal.support.Undo;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,25 +23,11 @@ import org.jspecify.annotations.Nullable;
  * <p>It goes from open to closing, when new work is refused, to ended, when the driver's stream is
  * no longer touched. Positions can be asked about in every state.
  */
-public final class Timeline {
-  private static final long WAITER_PAUSE_NANOS = 100_000;
-
+public final class Timeline implements Progress {
   /** A stream, as the layers below it see it. */
   public interface Holder {
     Timeline timeline();
   }
-
-  /** Takes a position for work that native code queues, or only checks its operands. */
-  public static final Operation<Operand, Object> DECLARE_USE =
-      new Operation<>() {
-        @Override
-        public void issue(BackendStream queue, Operand first, Object second, long value) {}
-
-        @Override
-        public Ending ending() {
-          return Ending.ORDERED;
-        }
-      };
 
   public final BackendStream queue;
   public final ContextState context;
@@ -52,16 +40,32 @@ public final class Timeline {
   final Sharing sharing;
   final Fences fences;
 
+  /** Held across queueing an operation, which keeps its operands from being closed meanwhile. */
+  final Object lock = new Object();
+
+  final Trail trail = new Trail(this);
+
+  /** Changes when an operand may have closed, and when another operation becomes the latest. */
+  long stamp = 1;
+
+  /** Native code may have queued work on a buffer without a position. */
+  volatile boolean hasAnnouncedWork;
+
   /** The position that the last timed wait gave a fence. */
   volatile long lastTimedWait;
 
-  /** Held across queueing an operation, which keeps its operands from being closed meanwhile. */
-  private final QuickLock lock = new QuickLock();
+  /** It is among those that its context knows may have work. */
+  volatile boolean listed;
+
+  volatile boolean closing;
+
+  /** It is being handed back, so no position may follow its last fence. Guarded by the lock. */
+  boolean sealed;
 
   private final Loss loss;
-  private long marks;
-  volatile boolean solitary;
-  private volatile boolean closing;
+
+  /** A thread is queueing. Only a hint, for those that would not wait behind it in the driver. */
+  private boolean queueing;
 
   private Timeline(ContextState context, BackendStream queue) {
     this.context = context;
@@ -73,121 +77,131 @@ public final class Timeline {
 
   /** Opens a timeline on a new or adopted stream. It holds a reference to the context. */
   public static Timeline open(ContextState context, Supplier<BackendStream> queue) {
-    Timeline timeline = context.create(() -> new Timeline(context, context.call(queue)));
+    Timeline timeline = context.create(() -> new Timeline(context, context.allocating(queue)));
     context.add(timeline);
     return timeline;
   }
 
-  /** Opens a timeline for the length of one operation. */
-  public static Timeline openTemporary(ContextState context) {
-    return open(context, () -> context.backend.newStream(null, Set.of()));
-  }
-
-  /** Queues an operation. If the driver would wait inside it, that wait is done with no lock. */
+  /** Queues an operation, behind whatever other streams do with the same bytes. */
   public <A extends Operand, B> void submit(
       Operation<A, B> operation, A first, B second, long value) {
     prepare(first, second);
-    if (operation.hostWait(queue, first, second) == HostWait.NEVER || isCapturing()) {
-      issue(operation, first, second, value, false);
-    } else {
-      submitWhenIdle(operation, first, second, value);
+    if (operation.hostWait(queue, first, second) != HostWait.NEVER && !isCapturing()) {
+      Ordering.runWhenIdle(this, operation, first, second, value);
+      return;
     }
-    waitIfDebugging(operation);
-  }
-
-  /** Runs an operation that blocks in the driver. Returns false if work is queued ahead of it. */
-  public <A extends Operand, B> boolean submitIfIdle(
-      Operation<A, B> operation, A first, B second, long value) {
-    prepare(first, second);
-    boolean issued = issue(operation, first, second, value, true);
-    waitIfDebugging(operation);
-    return issued;
-  }
-
-  private <A extends Operand, B> void submitWhenIdle(
-      Operation<A, B> operation, A first, B second, long value) {
-    Waits.drain(this, false);
-    if (!issue(operation, first, second, value, true)) {
-      // Another thread has queued work meanwhile, and may never stop.
-      Timeline side = openTemporary(context);
-      try {
-        side.submit(operation, first, second, value);
-      } finally {
-        side.closeTemporary(() -> {});
-      }
+    List<Conflict> conflicts = tryToQueue(operation, first, second, value);
+    if (conflicts != null) {
+      Ordering.overcome(this, conflicts, () -> tryToQueue(operation, first, second, value));
+    }
+    if (Debug.ON && (operation.ending() == Ending.QUEUED || operation.ending() == Ending.FENCED)) {
+      waitIfDebugging();
     }
   }
 
-  private void prepare(Operand first, Object second) {
+  void prepare(Operand first, Object second) {
     first.prepareFor(this);
     if (second instanceof Operand operand) {
       operand.prepareFor(this);
     }
   }
 
-  private <A extends Operand, B> boolean issue(
-      Operation<A, B> operation, A first, B second, long value, boolean onlyIfIdle) {
-    lock.lock();
-    try {
+  /** Returns null, or else what has kept the operation from being queued. */
+  private <A extends Operand, B> @Nullable List<Conflict> tryToQueue(
+      Operation<A, B> operation, A first, B second, long value) {
+    synchronized (lock) {
       checkOpen();
-      if (onlyIfIdle && positions.hasPendingWork()) {
-        return false;
-      }
-      issueLocked(operation, first, second, value);
-      return true;
-    } finally {
+      long position = positions.lastQueued() + 1;
       try {
-        lock.unlock();
-      } catch (StackOverflowError stillLocked) {
-        lock.locked = 0;
+        queueing = true;
+        if (first.hasStamp(stamp)) {
+          trail.repeat(position);
+        } else {
+          List<Conflict> conflicts = admit(operation, first, second, value, position);
+          if (conflicts != null) {
+            return conflicts;
+          }
+        }
+        operation.issue(queue, first, second, value);
+        if (operation.ending() == Ending.FENCED) {
+          fences.record(position, false, false);
+        } else if (isShared() && needsFenceNow(operation.ending())) {
+          fenceQuietly(position);
+        }
+        return null;
+      } catch (DeviceLostException e) {
+        throw loss.record(e);
+      } finally {
+        queueing = false;
+        // Only now, since a wait takes all that it sees here to be with the driver.
+        publish(position);
       }
     }
   }
 
-  private <A extends Operand, B> void issueLocked(
-      Operation<A, B> operation, A first, B second, long value) {
-    long position = positions.lastQueued() + 1;
+  private <A extends Operand, B> @Nullable List<Conflict> admit(
+      Operation<A, B> operation, A first, B second, long value, long position) {
+    stamp++;
+    first.use(this, position);
+    if (second instanceof Operand operand) {
+      operand.use(this, position);
+    }
+    operation.touch(trail.next(), first, second, value);
+    fenceLatest();
+    boolean announced = operation.ending() == Ending.ANNOUNCED;
+    if (announced) {
+      hasAnnouncedWork = true;
+    }
+    List<Conflict> conflicts =
+        trail.admit(announced ? Trail.UNTOLD : position, operation.ending() != Ending.REPORTED);
+    if (conflicts == null && trail.isRepeatable()) {
+      first.stamp(stamp);
+    }
+    return conflicts;
+  }
+
+  /**
+   * Another stream should wait for an operation, and not for those after it. So the operation gets
+   * a fence before anything else is queued, unless waiting for that comes to the same.
+   */
+  private void fenceLatest() {
+    long position = trail.leaveLatest();
+    if (position > 0 && context.hasSeveralStreams() && !fences.marks(position) && mayFence()) {
+      fences.record(positions.lastQueued(), false, false);
+    }
+  }
+
+  /** Native code queues with no warning, and only its own thread can fence a thread's stream. */
+  private boolean needsFenceNow(Ending ending) {
+    return sharing.owner != null
+        || (context.hasSeveralStreams()
+            && trail.touchesMemory()
+            && (ending == Ending.QUEUED || ending == Ending.REPORTED));
+  }
+
+  private boolean mayFence() {
+    return (sharing.owner != null || !fences.areTooMany()) && !isCapturing();
+  }
+
+  /** The work is queued by now, so a caller who saw this fail would do it twice. */
+  private void fenceQuietly(long position) {
     try {
-      first.use(this, position);
-      if (second instanceof Operand operand) {
-        operand.use(this, position);
-      }
-      operation.issue(queue, first, second, value);
-      Operation.Ending ending = operation.ending();
-      if (ending == Operation.Ending.COMPLETE) {
-        positions.reachAtOnce(position);
-      } else if (ending == Operation.Ending.FENCED) {
+      if (mayFence()) {
         fences.record(position, false, false);
       }
-    } catch (DeviceLostException e) {
-      throw loss.record(e);
-    } finally {
-      // Only now, since a wait takes all that it sees here to be with the driver.
-      positions.queue(position);
+    } catch (DeviceException e) {
+      // Whoever needs the fence records it, and a loss has been recorded.
     }
   }
 
-  /** For the paths that can afford a lambda. */
-  private <T> T locked(Supplier<T> action) {
-    lock.lock();
-    try {
-      return action.get();
-    } finally {
-      try {
-        lock.unlock();
-      } catch (StackOverflowError stillLocked) {
-        lock.locked = 0;
-      }
+  private void publish(long position) {
+    positions.queue(position);
+    if (!listed) {
+      context.noteWork(this);
     }
   }
 
   /** Makes an operation throw its own failure. An event, unlike {@code clFinish}, tells of one. */
-  private void waitIfDebugging(Operation<?, ?> operation) {
-    if (Debug.ON && operation.ending() != Operation.Ending.ORDERED) {
-      waitIfDebugging();
-    }
-  }
-
   public void waitIfDebugging() {
     if (Debug.ON && !isCapturing()) {
       Waits.await(this, mark());
@@ -201,21 +215,20 @@ public final class Timeline {
   }
 
   /**
-   * A position that the user has asked to be told of.
+   * A position that is sure to be told of.
    *
    * @param held its fence, if that was kept; give it to {@link #drop}
    */
   public record Event(long position, @Nullable Fence held) {}
 
   public Event recordEvent(boolean keepsFence) {
-    return locked(
-        () -> {
-          checkOpen();
-          refuseIfCapturing("record an event");
-          long position = takeEmptyPosition();
-          Fence fence = fences.record(position, true, keepsFence);
-          return new Event(position, keepsFence ? fence : null);
-        });
+    synchronized (lock) {
+      checkOpen();
+      refuseIfCapturing("record an event");
+      long position = takeEmptyPosition();
+      Fence fence = fences.record(position, true, keepsFence);
+      return new Event(position, keepsFence ? fence : null);
+    }
   }
 
   /** Holds the fence of an {@link Event} until {@link #drop}; null if it has been reached. */
@@ -229,8 +242,9 @@ public final class Timeline {
     fences.drop(fence);
   }
 
-  private long takeEmptyPosition() {
-    positions.queue(positions.lastQueued() + 1);
+  /** Gives a position to work that the driver may have. Needs the lock. */
+  long takeEmptyPosition() {
+    publish(positions.lastQueued() + 1);
     return positions.lastQueued();
   }
 
@@ -239,27 +253,21 @@ public final class Timeline {
    * operation that was half queued. Closing a resource takes one on each of its users.
    */
   public long mark() {
-    lock.lock();
-    try {
-      marks++;
-      return isShared() && !fences.hasEnded() ? takeEmptyPosition() : positions.lastQueued();
-    } finally {
-      try {
-        lock.unlock();
-      } catch (StackOverflowError stillLocked) {
-        lock.locked = 0;
+    synchronized (lock) {
+      stamp++;
+      if (!isShared() || sealed || fences.hasEnded()) {
+        return positions.lastQueued();
       }
+      if (!sharing.isOfThisThread()) {
+        // Only the stream's thread can put a fence behind native code's work, when it next comes.
+        return positions.lastQueued() + (hasAnnouncedWork ? 1 : 0);
+      }
+      long position = takeEmptyPosition();
+      if (sharing.owner != null) {
+        fenceQuietly(position);
+      }
+      return position;
     }
-  }
-
-  /** Gives a position to work that the driver may or may not have taken. */
-  long markUnknownWork() {
-    return locked(this::takeEmptyPosition);
-  }
-
-  /** While this count stands, no operand of this timeline has closed. For {@link Operand#use}. */
-  public long marksTaken() {
-    return marks;
   }
 
   /** Makes the user's next wait note that it has seen a position. For {@link Operand#use}. */
@@ -267,48 +275,56 @@ public final class Timeline {
     positions.awaitSeen(position);
   }
 
-  /**
-   * Records a fence for a position unless it has one or needs none.
-   *
-   * @param mayWait false to do nothing while another thread is queueing, which can take long
-   */
-  void fence(long position, boolean mayWait) {
+  /** Records a fence for a position, unless it has one or needs none. */
+  public void fence(long position) {
     if (hasReached(position) || (fences.marks(position) && !sharing.hidesFences())) {
       return;
     }
-    if (mayWait) {
-      lock.lock();
-    } else if (!lock.tryLock()) {
-      return;
-    }
-    try {
-      if (!hasReached(position) && !fences.hasEnded()) {
-        refuseIfCapturing("wait for earlier work");
-        fences.record(positions.lastQueued(), false, false);
+    if (position > positions.lastQueued() || sharing.owner != null) {
+      // Waits out the operation, and on a thread's own stream its fence too.
+      synchronized (lock) {
+        if (fences.marks(position) && !sharing.isOfThisThread()) {
+          return;
+        }
       }
-    } finally {
+    }
+    sharing.checkThread();
+    recordFence();
+  }
+
+  /** Needs no lock, since all that has a position is with the driver. */
+  private void recordFence() {
+    if (fences.enterStream()) {
       try {
-        lock.unlock();
-      } catch (StackOverflowError stillLocked) {
-        lock.locked = 0;
+        refuseIfCapturing("wait for earlier work, or use its buffers on another stream,");
+        fences.record(positions.lastQueued(), false, false);
+      } finally {
+        synchronized (fences) {
+          fences.inStream--;
+        }
       }
     }
   }
 
   /** Returns whether a fence can be had for an unreached position. */
-  boolean canFence() {
+  private boolean canFence() {
     return !fences.hasEnded() && !loss.hasHappened() && !isCapturing();
   }
 
   /** Returns whether {@link Waits#follow} can leave the waiting to the device. */
-  public boolean canFollow(Timeline other) {
-    return other == this || (queue.canFollow(other.queue) && other.canFence());
+  public boolean canFollow(Timeline other, long position) {
+    return other == this
+        || (queue.canFollow(other.queue)
+            && other.canFence()
+            && (other.sharing.isOfThisThread() || other.fences.marks(position)));
   }
 
-  /** Asks the driver whether a position is reached, giving it a fence unless that could wait. */
-  boolean poll(long position) {
+  /** Asks the driver whether a position is reached. It waits neither for work nor for the lock. */
+  public boolean poll(long position) {
     if (!hasReached(position) && canFence()) {
-      fence(position, false);
+      if (!fences.marks(position) && !queueing && position <= positions.lastQueued()) {
+        recordFence();
+      }
       refresh();
     }
     return hasReached(position);
@@ -319,6 +335,7 @@ public final class Timeline {
     fences.refresh();
   }
 
+  @Override
   public boolean hasReached(long position) {
     return positions.hasReached(position);
   }
@@ -331,6 +348,10 @@ public final class Timeline {
   /** Throws if a position never was reached, or there is no telling any more when it will be. */
   public void checkReachable(long position) {
     positions.checkReachable(position);
+  }
+
+  public long lastQueued() {
+    return positions.lastQueued();
   }
 
   /** Returns whether work of the library's is not known to be complete. */
@@ -351,25 +372,20 @@ public final class Timeline {
   /** Notes that native code is being given the stream's handle. */
   public void share() {
     if (!isShared()) {
-      sharing.begin();
-      context.reviewSolitude();
+      synchronized (lock) {
+        stamp++;
+        var _ = trail.next();
+        long position = trail.leaveLatest();
+        if (position > 0 && context.hasSeveralStreams() && !closing && !fences.marks(position)) {
+          fenceQuietly(positions.lastQueued());
+        }
+        sharing.begin();
+      }
     }
   }
 
   public boolean isShared() {
     return sharing.isShared();
-  }
-
-  /**
-   * Returns whether this is a CPU device's only stream, is open, and native code has never had it.
-   */
-  public boolean isSolitary() {
-    return solitary;
-  }
-
-  /** Returns whether a wait would do nothing at all. It is only a shortcut, so it may say no. */
-  public boolean isSettled() {
-    return solitary && !hasPendingWork() && !loss.hasHappened() && !context.hasChores();
   }
 
   public boolean isCapturing() {
@@ -381,8 +397,8 @@ public final class Timeline {
       throw new IllegalStateException(
           "Cannot "
               + operation
-              + " while the stream is being captured into a graph; only launch, fill and"
-              + " buffer-to-buffer copy are allowed");
+              + " while the stream is being captured into a graph; only launch, replay, call,"
+              + " fill, borrow and buffer-to-buffer copy are allowed");
     }
   }
 
@@ -390,92 +406,13 @@ public final class Timeline {
     return closing;
   }
 
+  /** Checks that this thread can queue work here. */
   public void checkOpen() {
     if (closing) {
       throw new IllegalStateException("The stream is closed");
     }
+    sharing.checkThread();
     loss.check();
-  }
-
-  /**
-   * Refuses new work, waits for the old unless it is being captured, and lets go of the driver's
-   * stream. If the wait fails and work may still run, this throws and can be called again.
-   *
-   * @param cleanUp runs once, after the end and while the context is still held
-   */
-  public void close(Runnable cleanUp) {
-    calls.end();
-    // Under the lock, so that an operation is either refused or seen by the wait.
-    var _ = locked(() -> closing = true);
-    context.reviewSolitude();
-    boolean captured = false;
-    DeviceLostException failure = null;
-    try {
-      captured = isCapturing();
-      if (!captured) {
-        // Native code's work needs a position too, or its fault would go unreported below.
-        var _ = mark();
-        Waits.drain(this, true);
-      } else if (sharing.hidesFences()) {
-        // Those who wait for a fence would stay as long as the capture, which may be the caller's.
-        positions.stopObserving();
-      } else {
-        refresh();
-      }
-    } catch (DeviceLostException e) {
-      failure = e;
-      Waits.awaitStop(this);
-    }
-    if (endWhenUnwaited(captured, failure)) {
-      Debug.closed(this);
-      try {
-        context.remove(this);
-        cleanUp.run();
-        context.afterWait();
-      } finally {
-        context.release();
-      }
-      positions.checkNotLostBefore(positions.lastQueued());
-    }
-  }
-
-  /** Closes a timeline that the user cannot close again, as a failed close needs. */
-  public void closeTemporary(Runnable cleanUp) {
-    Runnable close = () -> close(cleanUp);
-    Undo.ifFails(close, () -> context.disposals.retryLater(close));
-  }
-
-  /** Returns whether this call was the one that ended it. */
-  private boolean endWhenUnwaited(boolean captured, @Nullable DeviceLostException failure) {
-    boolean interrupted = false;
-    Supplier<Optional<Boolean>> attempt = () -> tryToEnd(captured, failure);
-    Optional<Boolean> ended = locked(attempt);
-    // The stream has drained by now, so its waiters are about to leave.
-    for (; ended.isEmpty(); ended = locked(attempt)) {
-      LockSupport.parkNanos(WAITER_PAUSE_NANOS);
-      interrupted |= Thread.interrupted();
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    return ended.get();
-  }
-
-  /** Returns nothing while there are waiters. */
-  private Optional<Boolean> tryToEnd(boolean captured, @Nullable DeviceLostException failure) {
-    synchronized (fences) {
-      if (fences.hasEnded() || fences.waiters > 0 || !fences.soleWaiter.tryLock()) {
-        return fences.hasEnded() ? Optional.of(false) : Optional.empty();
-      }
-      if (failure != null || !captured || !hasPendingWork()) {
-        positions.finish(failure);
-      }
-      positions.stopObserving();
-      sharing.end();
-      fences.end();
-      context.disposals.add(queue::release);
-      return Optional.of(true);
-    }
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.support.Daemons;
-import dev.gamboa.internal.support.QuickLock;
+import dev.gamboa.internal.support.Pauses;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -27,19 +27,18 @@ public final class Waits {
   /** Beyond this, the watcher's delay is a small part of the wait. */
   private static final long YIELD_NANOS = 150_000;
 
-  private static final long LONGEST_PAUSE_NANOS = 1_000_000;
-
   /** An idle stream too takes a moment to pass a new fence, so any timed wait gives it these. */
   private static final long GRACE_NANOS = 2_000_000;
 
   private static final int GRACE_POLLS = 4;
 
   /** Queues a wait for a fence of another timeline. */
-  private record Follow(Timeline other) implements Operation<Operand, Fence> {
+  private record Follow(Timeline timeline, Timeline other) implements Operation<Operand, Fence> {
     @Override
     public void issue(BackendStream queue, Operand none, Fence fence, long value) {
       try {
         queue.waitFor(fence.event);
+        timeline.trail.follow(other, fence.position);
       } catch (DeviceLostException e) {
         // The status may be the event's. If so, the other context is lost, and not this one.
         if (!isLost(other)) {
@@ -87,85 +86,26 @@ public final class Waits {
    */
   public static void drain(Timeline timeline, boolean byUser) {
     Positions positions = timeline.positions;
-    if (timeline.isShared()
-        || positions.hasPendingWork()
-        || (byUser && positions.hasUnseenWork())) {
-      if (Thread.currentThread().isVirtual() || !timeline.fences.soleWaiter.tryLock()) {
-        drainSlowly(timeline, byUser);
-      } else {
-        drainAlone(timeline, byUser);
-      }
-    }
-  }
-
-  private static void drainAlone(Timeline timeline, boolean byUser) {
-    QuickLock sole = timeline.fences.soleWaiter;
-    try {
-      long position = timeline.positions.lastQueued();
-      if (timeline.isShared() || !timeline.hasReached(position)) {
-        timeline.queue.synchronize();
-      }
-      timeline.fences.reachAlone(position, byUser);
-    } catch (DeviceLostException e) {
-      throw timeline.context.loss.record(e);
-    } finally {
-      try {
-        sole.unlock();
-      } catch (StackOverflowError stillLocked) {
-        sole.locked = 0;
-      }
-    }
-  }
-
-  /**
-   * Runs an operation that waits in the driver for itself and all before it, so with no lock and no
-   * position. Returns false, having done nothing, if this thread should not wait there.
-   */
-  public static <A extends StreamResource, B> boolean runToItsEnd(
-      Timeline timeline, Operation<A, B> operation, A first, B second, long value) {
-    if (Thread.currentThread().isVirtual()) {
-      return false;
-    }
-    first.prepareFor(timeline);
-    QuickLock sole = timeline.fences.soleWaiter;
-    first.hold();
-    try {
-      if (!sole.tryLock()) {
-        return false;
-      }
-      try {
-        timeline.checkOpen();
-        long position = timeline.positions.lastQueued();
-        operation.issue(timeline.queue, first, second, value);
-        timeline.fences.reachAlone(position, false);
-        return true;
-      } catch (DeviceException e) {
-        // It may have been queued all the same.
-        var _ = timeline.markUnknownWork();
-        throw e instanceof DeviceLostException lost ? timeline.context.loss.record(lost) : e;
-      } finally {
-        try {
-          sole.unlock();
-        } catch (StackOverflowError stillLocked) {
-          sole.locked = 0;
-        }
-      }
-    } finally {
-      first.letGo();
-    }
-  }
-
-  private static void drainSlowly(Timeline timeline, boolean byUser) {
     Fences fences = timeline.fences;
-    long position = timeline.isShared() ? timeline.mark() : timeline.positions.lastQueued();
-    if (!fences.addWaiter()) {
+    if (!timeline.isShared()
+        && !positions.hasPendingWork()
+        && !(byUser && positions.hasUnseenWork())) {
+      return;
+    }
+    boolean virtual = Thread.currentThread().isVirtual();
+    long position = virtual && timeline.isShared() ? timeline.mark() : positions.lastQueued();
+    if (!fences.enterStream()) {
+      // Another thread has closed or detached it meanwhile.
+      if (!fences.hasEnded()) {
+        await(timeline, position);
+      }
       return;
     }
     long reached = 0;
     try {
-      if (Thread.currentThread().isVirtual()) {
+      if (virtual) {
         awaitFence(timeline, position);
-      } else if (!timeline.hasReached(position)) {
+      } else if (timeline.isShared() || !timeline.hasReached(position)) {
         timeline.queue.synchronize();
       }
       reached = position;
@@ -173,7 +113,7 @@ public final class Waits {
       throw timeline.context.loss.record(e);
     } finally {
       synchronized (fences) {
-        fences.waiters--;
+        fences.inStream--;
         fences.reach(reached, byUser);
       }
     }
@@ -188,7 +128,7 @@ public final class Waits {
     if (!await(timeline, Math.min(timeline.lastTimedWait, position), limit)) {
       return false;
     }
-    timeline.fence(position, true);
+    timeline.fence(position);
     timeline.lastTimedWait = position;
     for (int poll = 0; poll < GRACE_POLLS && !isReached(timeline, position); poll++) {
       LockSupport.parkNanos(GRACE_NANOS >> (2 * (GRACE_POLLS - 1 - poll)));
@@ -200,23 +140,6 @@ public final class Waits {
       timeline.fences.reach(position, true);
     }
     return true;
-  }
-
-  /** Asks the driver whether a {@link BackendStream.Blocking} stream has no work at all. */
-  public static boolean isIdle(Timeline timeline) {
-    Fences fences = timeline.fences;
-    if (!fences.addWaiter()) {
-      return false;
-    }
-    try {
-      return ((BackendStream.Blocking) timeline.queue).isIdle();
-    } catch (DeviceLostException e) {
-      throw timeline.context.loss.record(e);
-    } finally {
-      synchronized (fences) {
-        fences.waiters--;
-      }
-    }
   }
 
   /** Asks the driver whether a position that has a fence is reached. Throws if it cannot be. */
@@ -294,7 +217,7 @@ public final class Waits {
 
   /** Returns null if the position has been reached. */
   private static @Nullable Fence hold(Timeline timeline, long position) {
-    timeline.fence(position, true);
+    timeline.fence(position);
     return timeline.hasReached(position) ? null : timeline.fences.hold(position);
   }
 
@@ -315,20 +238,10 @@ public final class Waits {
   }
 
   private static void poll(Timeline timeline, Fence fence) {
-    boolean interrupted = false;
-    try {
-      for (long start = System.nanoTime(); !isDone(timeline, fence); ) {
-        long waited = System.nanoTime() - start;
-        if (waited < SPIN_NANOS) {
-          Thread.onSpinWait();
-        } else {
-          LockSupport.parkNanos(Math.min(waited / 8, LONGEST_PAUSE_NANOS));
-          interrupted |= Thread.interrupted();
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    for (long start = System.nanoTime(); !isDone(timeline, fence); Thread.onSpinWait()) {
+      if (System.nanoTime() - start > SPIN_NANOS) {
+        Pauses.until(() -> isDone(timeline, fence));
+        return;
       }
     }
   }
@@ -356,14 +269,14 @@ public final class Waits {
    */
   static void awaitStop(Timeline timeline) {
     Fences fences = timeline.fences;
-    if (fences.addWaiter()) {
+    if (fences.enterStream()) {
       try {
         Daemons.runWaiting(timeline.queue::synchronize);
       } catch (DeviceException e) {
         // The loss is known already.
       } finally {
         synchronized (fences) {
-          fences.waiters--;
+          fences.inStream--;
         }
       }
     }
@@ -383,7 +296,7 @@ public final class Waits {
     try {
       fence = hold(other, position);
       if (fence != null) {
-        timeline.submit(new Follow(other), Operand.NONE, fence, 0);
+        timeline.submit(new Follow(timeline, other), Operand.NONE, fence, 0);
         other.context.loss.check();
       }
     } finally {

@@ -9,7 +9,7 @@ import dev.gamboa.internal.support.Undo;
 public final class Allocator {
   public final ContextPools pools;
   public final Timeline timeline;
-  public final OwnSlot ownSlot;
+  public final OwnSlot staging;
   private final Pool pool;
   private final StreamCache cache;
 
@@ -18,7 +18,7 @@ public final class Allocator {
     this.timeline = timeline;
     this.pool = pools.device;
     this.cache = pool.openCache(timeline);
-    this.ownSlot = pools.staging.openOwn(timeline);
+    this.staging = pools.staging.openOwn(timeline);
   }
 
   /** Returns a block that this timeline can use at once, and takes a reference to the context. */
@@ -46,9 +46,14 @@ public final class Allocator {
     pool.giveBack(block, after);
   }
 
+  /** Does the same for a block that was exported. */
+  public void giveBackExported(Block block, Backlog after) {
+    pool.giveBackExported(block, after, pools.quarantine);
+  }
+
   /** Passes the kept blocks to the other timelines. */
   public void close() {
     pool.closeCache(cache);
-    pools.staging.closeOwn(ownSlot);
+    pools.staging.closeOwn(staging);
   }
 }

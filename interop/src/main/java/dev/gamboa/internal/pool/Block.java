@@ -2,6 +2,7 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Uses;
 import dev.gamboa.internal.spi.BackendMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Block {
   /** The class of a block too large to be rounded up, which no stream caches. */
   static final int NO_CLASS = -1;
+
+  private static final Uses NO_USES = new Uses(null);
 
   public final BackendMemory memory;
   public final long offset;
@@ -29,6 +32,12 @@ public final class Block {
 
   /** Among the free blocks: the work that still uses it. */
   Backlog after = Backlog.NONE;
+
+  /** What streams do with it, from when it leaves the free blocks until it returns there. */
+  public Uses uses = NO_USES;
+
+  /** Another library has had its address, and may have work on it that nobody has told of. */
+  public volatile boolean exported;
 
   /** The timeline that it was last allocated on. */
   @Nullable Timeline allocator;

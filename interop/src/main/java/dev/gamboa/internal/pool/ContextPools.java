@@ -2,6 +2,7 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.uses.Uses;
 import dev.gamboa.internal.spi.BackendMemory;
 import dev.gamboa.internal.support.Daemons;
 import java.util.function.Supplier;
@@ -12,21 +13,31 @@ public final class ContextPools {
   public final Pool device;
   public final StagingPool staging;
   public final PinnedPool pinned;
+  public final Quarantine quarantine;
+
+  /** One for all the memory that is not the pool's, since two handles may name the same bytes. */
+  public final Uses otherUses = new Uses(null);
 
   public ContextPools(ContextState context) {
     this.context = context;
-    this.device = new Pool(context, () -> trim(false));
+    this.device = new Pool(context);
+    this.quarantine = new Quarantine(context);
     this.staging = new StagingPool(this);
     this.pinned = new PinnedPool(this);
   }
 
+  /** Returns the uses of borrowed memory, which may well be part of one of our own buffers. */
+  public Uses usesOf(BackendMemory borrowed) {
+    Block block = device.blockAt(borrowed.origin());
+    return block != null ? block.uses : otherUses;
+  }
+
   /** Allocates from the driver, emptying the pools and trying again if memory has run out. */
-  public BackendMemory allocating(Supplier<BackendMemory> allocation) {
+  public BackendMemory allocating(long byteSize, Supplier<BackendMemory> allocation) {
     try {
-      return context.call(() -> Daemons.blocking(allocation));
+      return context.allocating(() -> Daemons.blocking(allocation));
     } catch (DeviceOutOfMemoryException e) {
-      trim(false);
-      return context.call(() -> Daemons.blocking(allocation));
+      throw device.explained(e, byteSize);
     }
   }
 
@@ -36,16 +47,12 @@ public final class ContextPools {
    * @param byUser whether the user called for it, and so lets it wait for the whole context
    */
   public void trim(boolean byUser) {
+    quarantine.flush();
     // First, since a stream that this closes gives its cache to the pool.
     context.disposals.drain(byUser);
-    releaseIdle();
-    context.disposals.drain(byUser);
-  }
-
-  /** Queues the release of all the memory that is not in use. */
-  public void releaseIdle() {
     device.releaseIdle();
     staging.releaseAll();
     pinned.releaseAll();
+    context.disposals.drain(byUser);
   }
 }

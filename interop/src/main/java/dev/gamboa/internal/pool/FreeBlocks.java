@@ -5,6 +5,7 @@ import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.spi.BackendMemory;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.SequencedSet;
 import java.util.TreeMap;
@@ -31,7 +32,11 @@ final class FreeBlocks {
   /** Those beside another, kept apart so that two streams do not come to wait on each other. */
   private final SequencedSet<Block> unmerged = new LinkedHashSet<>();
 
+  /** The lowest block of each allocation, by its origin. */
+  private final NavigableMap<Long, Block> allocations = new TreeMap<>();
+
   private long nextSerial;
+  private long takenBlocks;
   private volatile long takenBytes;
 
   private record Key(boolean small, long capacity, long serial) implements Comparable<Key> {
@@ -56,6 +61,20 @@ final class FreeBlocks {
   /** Returns the bytes that buffers and the streams' caches have asked for. */
   long takenBytes() {
     return takenBytes;
+  }
+
+  synchronized long takenBlocks() {
+    return takenBlocks;
+  }
+
+  /** Returns the block that has a byte, unless that is free or not the pool's. */
+  synchronized @Nullable Block takenAt(long origin) {
+    Map.Entry<Long, Block> entry = allocations.floorEntry(origin);
+    Block block = entry == null ? null : entry.getValue();
+    while (block != null && origin - block.memory.origin() >= block.offset + block.capacity) {
+      block = block.above;
+    }
+    return block == null || block.free ? null : block;
   }
 
   private boolean isSmall(long capacity) {
@@ -115,6 +134,7 @@ final class FreeBlocks {
     Block block = new Block(memory, 0, allocated);
     block.small = isSmall(capacity);
     block.serial = nextSerial++;
+    allocations.put(memory.origin(), block);
     return carve(block, capacity);
   }
 
@@ -122,6 +142,7 @@ final class FreeBlocks {
   private Block carve(Block block, long capacity) {
     block.taken = capacity;
     takenBytes += capacity;
+    takenBlocks++;
     if (block.small && block.capacity > capacity) {
       Block rest = new Block(block.memory, block.offset + capacity, block.capacity - capacity);
       rest.small = block.small;
@@ -139,13 +160,19 @@ final class FreeBlocks {
     return block;
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate")
   synchronized void giveBack(Block block, Backlog after) {
-    takenBytes -= block.taken;
+    discount(block);
     add(block, after);
   }
 
-  private void add(Block block, Backlog after) {
+  /** Counts a block as no longer taken, though it is not free yet. */
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  synchronized void discount(Block block) {
+    takenBytes -= block.taken;
+    takenBlocks--;
+  }
+
+  synchronized void add(Block block, Backlog after) {
     block.after = after;
     insert(merged(block, false));
   }
@@ -197,7 +224,13 @@ final class FreeBlocks {
 
   /** Takes the whole allocation that has been free the longest. */
   synchronized @Nullable Block takeOldestAllocation() {
-    return wholeAllocations.isEmpty() ? null : remove(wholeAllocations.getFirst());
+    return wholeAllocations.isEmpty() ? null : forget(remove(wholeAllocations.getFirst()));
+  }
+
+  /** Forgets a whole allocation that is going back to the driver. */
+  synchronized Block forget(Block block) {
+    allocations.remove(block.memory.origin(), block);
+    return block;
   }
 
   private void insert(Block block) {

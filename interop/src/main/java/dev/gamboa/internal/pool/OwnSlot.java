@@ -1,20 +1,19 @@
 package dev.gamboa.internal.pool;
 
 import dev.gamboa.internal.order.Timeline;
-import dev.gamboa.internal.support.QuickLock;
+import dev.gamboa.internal.pool.StagingPool.Slot;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A small staging slot that stays with one timeline. Its stream's next wait shows that it is free
- * again, so a copy through it needs no fence.
- */
+/** One timeline's way into the staging pool. It keeps a small slot, which most copies fit in. */
 public final class OwnSlot {
-  public static final long BYTES = StagingPool.SMALLEST_SLOT;
-
   private final StagingPool pool;
   private final Timeline timeline;
-  private final QuickLock lock = new QuickLock();
-  private StagingPool.@Nullable Slot slot;
+
+  /** A thread that finds it set goes to the pool, so nobody waits here. */
+  private final AtomicBoolean taken = new AtomicBoolean();
+
+  private @Nullable Slot slot;
   private volatile boolean closed;
 
   OwnSlot(StagingPool pool, Timeline timeline) {
@@ -22,38 +21,45 @@ public final class OwnSlot {
     this.timeline = timeline;
   }
 
-  /** Returns the slot until {@link #giveBack}, or null if a thread or queued work is using it. */
-  public StagingPool.@Nullable Slot take(long bytes) {
-    if (!lock.tryLock()) {
-      return null;
+  /** Does what {@link StagingPool#take} does. The slot has to come back by {@link #giveBack}. */
+  public Slot take(long bytes, boolean mayWait) {
+    if (bytes > StagingPool.SMALLEST_SLOT || closed || !taken.compareAndSet(false, true)) {
+      return pool.take(timeline, bytes, mayWait);
     }
-    StagingPool.Slot idle = null;
+    Slot own = slot;
+    if (own != null && own.reserve(timeline, bytes)) {
+      return own;
+    }
     try {
-      if (slot == null && !closed) {
-        slot = pool.take(timeline, BYTES);
+      slot = null;
+      if (own != null) {
+        own.giveBack();
       }
-      idle = slot != null && slot.reuse(bytes) ? slot : null;
-      return idle;
+      own = pool.take(timeline, bytes, mayWait);
+      slot = own;
+      return own;
     } finally {
-      if (idle == null) {
-        lock.locked = 0;
-      }
+      taken.set(slot != null);
     }
   }
 
-  public void giveBack() {
-    lock.unlock();
+  public void giveBack(Slot used) {
+    if (used == slot) {
+      taken.setRelease(false);
+    } else {
+      used.giveBack();
+    }
   }
 
   /** Returns the slot to the pool unless a thread has it, and tells whether that was for good. */
   boolean empty() {
-    if (!lock.tryLock()) {
+    if (!taken.compareAndSet(false, true)) {
       return false;
     }
-    StagingPool.Slot held = slot;
+    Slot held = slot;
     boolean forGood = closed;
     slot = null;
-    lock.locked = 0;
+    taken.set(false);
     if (held != null) {
       held.giveBack();
     }

@@ -47,7 +47,7 @@ public final class PinnedPool {
       block = takeDone(capacity);
     }
     if (block == null) {
-      return pools.allocating(() -> context.backend.allocateShared(capacity));
+      return pools.allocating(capacity, () -> context.backend.allocateShared(capacity));
     }
     if (block.onDevice) {
       returnToHost(block);

@@ -2,17 +2,17 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
+import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
+import dev.gamboa.internal.order.uses.Uses;
 import dev.gamboa.internal.spi.BackendMemory;
 import dev.gamboa.internal.spi.DeviceFacts;
 import dev.gamboa.internal.support.Daemons;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +36,9 @@ public final class Pool {
   final long maxAllocation;
 
   private final ContextState context;
-  private final Runnable trim;
   private final Object growing = new Object();
   private final FreeBlocks free;
-  private final Set<StreamCache> caches = ConcurrentHashMap.newKeySet();
+  private final StreamCaches caches = new StreamCaches();
   private final AtomicLong reserved = new AtomicLong();
   private final AtomicLong driverAllocations = new AtomicLong();
   private final AtomicLong budget = new AtomicLong(LEAST_BUDGET);
@@ -48,12 +47,8 @@ public final class Pool {
   /** It has been over its budget since it last shrank. */
   private volatile boolean mayShrink;
 
-  /**
-   * @param trim gives back all the context's idle memory, when the driver has none
-   */
-  Pool(ContextState context, Runnable trim) {
+  Pool(ContextState context) {
     this.context = context;
-    this.trim = trim;
     this.free = new FreeBlocks(context.traits.pointers());
     this.maxAllocation = Math.min(context.facts.maxAllocationBytes(), SizeClasses.MAX_BYTES);
     this.cacheLimit = defaultCacheLimit(context.facts);
@@ -68,14 +63,13 @@ public final class Pool {
   }
 
   StreamCache openCache(Timeline timeline) {
-    StreamCache cache = new StreamCache(timeline);
-    caches.add(cache);
-    return cache;
+    return caches.open(timeline);
   }
 
   void closeCache(StreamCache cache) {
     cache.moveTo(free, true);
-    caches.remove(cache);
+    // So that nothing refers to it any more.
+    var _ = caches.total();
   }
 
   Block allocate(StreamCache cache, long size) {
@@ -88,6 +82,7 @@ public final class Pool {
     }
     block.sizeClass = block.taken == capacity ? sizeClass : Block.NO_CLASS;
     block.allocator = timeline;
+    block.uses = new Uses(timeline);
     Backlog previousLife = block.after;
     block.after = Backlog.NONE;
     try {
@@ -141,7 +136,7 @@ public final class Pool {
 
   private static boolean canQueueBehind(Timeline timeline, Backlog work) {
     for (Backlog.Point point : work.points()) {
-      if (!point.isReached() && !timeline.canFollow(point.timeline())) {
+      if (!point.isReached() && !timeline.canFollow(point.timeline(), point.position())) {
         return false;
       }
     }
@@ -163,7 +158,7 @@ public final class Pool {
         return block != null ? block : fromDriver(allocationFor(capacity), capacity);
       }
     } catch (DeviceOutOfMemoryException e) {
-      trim.run();
+      context.makeRoom();
       // Waiting may free a block in an allocation that is partly in use.
       for (Backlog work : free.unfinishedWork()) {
         if (!work.isAbandoned()) {
@@ -172,8 +167,33 @@ public final class Pool {
       }
       Block block = reuse(cache, capacity);
       long exact = Math.min(capacity, SizeClasses.roundUp(Math.max(size, 1), SizeClasses.GRANULE));
-      return block != null ? block : fromDriver(exact, exact);
+      try {
+        return block != null ? block : fromDriver(exact, exact);
+      } catch (DeviceOutOfMemoryException again) {
+        throw explained(again, size);
+      }
     }
+  }
+
+  /** Adds what a user needs in order to tell a leak from a request that is too large. */
+  DeviceOutOfMemoryException explained(DeviceOutOfMemoryException failure, long size) {
+    String figures =
+        "%s bytes were asked for, and %s bytes are live in %s pooled buffers of %s, which has %s bytes in all"
+            .formatted(
+                size,
+                liveBytes(),
+                free.takenBlocks() - caches.total().blocks(),
+                context.device,
+                memoryBytes(context.facts));
+    ForeignRuntime runtime = context.runtime();
+    return runtime == null || failure.call().isEmpty()
+        ? new DeviceOutOfMemoryException(runtime, failure.getMessage() + "; " + figures)
+        : new DeviceOutOfMemoryException(
+            failure.runtime().orElse(runtime),
+            failure.call(),
+            failure.status(),
+            failure.statusName(),
+            figures);
   }
 
   private @Nullable Block takeIdle(Timeline timeline, long capacity) {
@@ -212,6 +232,23 @@ public final class Pool {
     enforceLimit();
   }
 
+  void giveBackExported(Block block, Backlog after, Quarantine quarantine) {
+    free.discount(block);
+    if (context.traits.pointers()) {
+      block.exported = false;
+      quarantine.add(block.capacity, () -> free.add(block, after));
+    } else {
+      // The driver keeps a released object until every queue's commands on it have run.
+      reserved.addAndGet(-free.forget(block).capacity);
+      context.disposals.dispose(after, block.memory::release);
+    }
+  }
+
+  /** Returns the open block that has a byte, if there is one. */
+  public @Nullable Block blockAt(long origin) {
+    return free.takenAt(origin);
+  }
+
   private void noteIfOverBudget() {
     if (reserved.get() > budget.get()) {
       mayShrink = true;
@@ -247,7 +284,7 @@ public final class Pool {
   }
 
   private void releaseDownTo(long bytes) {
-    caches.forEach(cache -> cache.moveTo(free, false));
+    caches.stocked().forEach(cache -> cache.moveTo(free, false));
     free.mergeLeftovers(true);
     for (Block block; reserved.get() > bytes && (block = free.takeOldestAllocation()) != null; ) {
       reserved.addAndGet(-block.capacity);
@@ -256,11 +293,7 @@ public final class Pool {
   }
 
   private long liveBytes() {
-    long bytes = free.takenBytes();
-    for (StreamCache cache : caches) {
-      bytes -= cache.bytes();
-    }
-    return Math.max(0, bytes);
+    return Math.max(0, free.takenBytes() - caches.total().bytes());
   }
 
   private long cachedBytes() {

@@ -2,7 +2,7 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.Timeline;
-import dev.gamboa.internal.support.QuickLock;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,102 +10,88 @@ import org.jspecify.annotations.Nullable;
  * work runs after their old.
  */
 final class StreamCache {
-  final Timeline timeline;
+  /** Some blocks, and their bytes. */
+  record Amount(long blocks, long bytes) {
+    static final Amount NONE = new Amount(0, 0);
 
-  private final @Nullable Block[] latest = new Block[SizeClasses.COUNT];
-  private final QuickLock lock = new QuickLock();
-  private volatile boolean closed;
-
-  /**
-   * The block pushed last, which is in no list. It stays named here while it is out, since storing
-   * a reference again costs a fence in the garbage collector's barrier.
-   */
-  private @Nullable Block top;
-
-  private boolean hasTop;
-
-  /** Read without the lock for statistics. */
-  private long bytes;
-
-  StreamCache(Timeline timeline) {
-    this.timeline = timeline;
+    Amount plus(Amount other, int sign) {
+      return new Amount(blocks + sign * other.blocks, bytes + sign * other.bytes);
+    }
   }
 
-  long bytes() {
-    return bytes;
+  final Timeline timeline;
+
+  /** What the pool last counted here. Guarded by the pool's tally. */
+  Amount counted = Amount.NONE;
+
+  private final @Nullable Block[] latest = new Block[SizeClasses.COUNT];
+
+  /** Where it enters itself at its first change since it was counted. */
+  private final Queue<StreamCache> changedCaches;
+
+  private final Object moving = new Object();
+  private boolean changed;
+  private boolean closed;
+  private long blocks;
+  private long bytes;
+
+  StreamCache(Timeline timeline, Queue<StreamCache> changedCaches) {
+    this.timeline = timeline;
+    this.changedCaches = changedCaches;
   }
 
   /** Returns false if the cache has closed. */
-  boolean push(Block block, long freedAt) {
-    lock.lock();
-    try {
-      if (closed) {
-        return false;
-      }
-      listTop();
-      block.freedAt = freedAt;
-      if (top != block) {
-        top = block;
-      }
-      hasTop = true;
-      bytes += block.taken;
-      return true;
-    } finally {
-      try {
-        lock.unlock();
-      } catch (StackOverflowError stillLocked) {
-        lock.locked = 0;
-      }
+  synchronized boolean push(Block block, long freedAt) {
+    if (closed) {
+      return false;
     }
+    count(block, 1);
+    block.freedAt = freedAt;
+    block.nextCached = latest[block.sizeClass];
+    latest[block.sizeClass] = block;
+    return true;
   }
 
-  private void listTop() {
-    Block block = top;
-    if (hasTop && block != null) {
-      block.nextCached = latest[block.sizeClass];
-      latest[block.sizeClass] = block;
-      hasTop = false;
+  synchronized @Nullable Block pop(int sizeClass) {
+    Block block = latest[sizeClass];
+    if (block != null) {
+      count(block, -1);
+      latest[sizeClass] = block.nextCached;
+      block.nextCached = null;
     }
+    return block;
   }
 
-  @Nullable Block pop(int sizeClass) {
-    lock.lock();
-    try {
-      Block block = top;
-      if (hasTop && block != null && block.sizeClass == sizeClass) {
-        hasTop = false;
-        bytes -= block.taken;
-        return block;
-      }
-      listTop();
-      block = latest[sizeClass];
-      if (block != null) {
-        latest[sizeClass] = block.nextCached;
-        block.nextCached = null;
-        bytes -= block.taken;
-      }
-      return block;
-    } finally {
-      try {
-        lock.unlock();
-      } catch (StackOverflowError stillLocked) {
-        lock.locked = 0;
-      }
+  private void count(Block block, int sign) {
+    if (!changed) {
+      changed = changedCaches.add(this);
     }
+    blocks += sign;
+    bytes += sign * block.taken;
   }
 
-  synchronized void moveTo(FreeBlocks free, boolean forGood) {
-    if (forGood) {
-      closed = true;
+  synchronized Amount recount() {
+    changed = false;
+    return new Amount(blocks, bytes);
+  }
+
+  /** Returns the first size class from this one on that has a block, or -1. */
+  private synchronized int nextStocked(int sizeClass, boolean forGood) {
+    closed |= forGood;
+    while (blocks > 0 && sizeClass < latest.length && latest[sizeClass] == null) {
+      sizeClass++;
     }
-    // The first class is always popped, which lists the top and waits out a push that missed the
-    // close.
-    for (int sizeClass = 0;
-        sizeClass == 0 || (bytes > 0 && sizeClass < latest.length);
-        sizeClass++) {
-      for (Block block;
-          (sizeClass == 0 || latest[sizeClass] != null) && (block = pop(sizeClass)) != null; ) {
-        free.giveBack(block, Backlog.of(timeline, block.freedAt));
+    return blocks > 0 && sizeClass < latest.length ? sizeClass : -1;
+  }
+
+  void moveTo(FreeBlocks free, boolean forGood) {
+    // So that when this returns, no other thread has a block that is in neither place.
+    synchronized (moving) {
+      for (int sizeClass = 0; (sizeClass = nextStocked(sizeClass, forGood)) >= 0; ) {
+        Block block = pop(sizeClass);
+        if (block != null) {
+          free.giveBack(block, Backlog.of(timeline, block.freedAt));
+        }
       }
     }
   }

@@ -14,6 +14,7 @@ import dev.gamboa.internal.copy.Fill;
 import dev.gamboa.internal.kernel.CoreLaunch;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Operation;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -27,6 +28,7 @@ public final class CoreRecorder implements Recorder {
   private final ContextState context;
   private final List<Step> steps = new ArrayList<>();
   private final IdentityHashMap<Launch, List<Integer>> places = new IdentityHashMap<>();
+  private final List<DeviceBuffer> scratch = new ArrayList<>();
   private @Nullable Thread thread = Thread.currentThread();
 
   private CoreRecorder(ContextState context) {
@@ -35,12 +37,23 @@ public final class CoreRecorder implements Recorder {
 
   public static CoreRecording record(ContextState context, Consumer<Recorder> operations) {
     CoreRecorder recorder = new CoreRecorder(context);
+    return Undo.onFailure(
+        () -> recorder.take(operations), () -> recorder.scratch.forEach(DeviceBuffer::close));
+  }
+
+  private CoreRecording take(Consumer<Recorder> operations) {
     try {
-      operations.accept(recorder);
+      new Inside(Inside.Place.RECORD, null).run(() -> operations.accept(this));
     } finally {
-      recorder.thread = null;
+      thread = null;
     }
-    return context.create(() -> new CoreRecording(context, recorder.steps, recorder.places));
+    return context.create(() -> new CoreRecording(context, steps, places, scratch));
+  }
+
+  @Override
+  public void closeWithRecording(DeviceBuffer buffer) {
+    checkRecording();
+    scratch.add(requireNonNull(buffer, "buffer"));
   }
 
   private void checkRecording() {
@@ -99,6 +112,6 @@ public final class CoreRecorder implements Recorder {
   public void call(Consumer<MemorySegment> onStream, DeviceBuffer... uses) {
     checkRecording();
     requireNonNull(onStream, "onStream");
-    steps.add(new Step.Call(context, onStream, NativeCalls.owners(context, uses)));
+    steps.add(new Step.Call(context, onStream, NativeCalls.checked(context, uses)));
   }
 }

@@ -2,6 +2,7 @@ package dev.gamboa.internal.recording;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.Recording;
 import dev.gamboa.internal.kernel.CoreLaunch;
@@ -10,20 +11,37 @@ import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Recording}. */
 public final class CoreRecording extends StreamResource implements Recording {
-  private static final Operation<CoreRecording, Plan> AS_GRAPH =
-      (queue, recording, plan, _) -> requireNonNull(recording.graph).launch(queue, plan);
-  private static final Operation<CoreRecording, Plan> CALL_BY_CALL =
-      (queue, _, plan, _) -> plan.issue(queue);
+  private enum Replay implements Operation<CoreRecording, Plan> {
+    AS_GRAPH,
+    CALL_BY_CALL;
+
+    @Override
+    public void issue(BackendStream queue, CoreRecording recording, Plan plan, long value) {
+      if (this == AS_GRAPH) {
+        requireNonNull(recording.graph).launch(queue, plan);
+      } else {
+        plan.issue(queue);
+      }
+    }
+
+    @Override
+    public void touch(Footprint footprint, CoreRecording recording, Plan plan, long value) {
+      plan.touch(footprint);
+    }
+  }
 
   private final ContextState context;
 
@@ -32,6 +50,9 @@ public final class CoreRecording extends StreamResource implements Recording {
 
   /** The steps that each of the user's launches was recorded as. */
   private final Map<Launch, List<Integer>> places;
+
+  /** The buffers that close with it. */
+  private final List<DeviceBuffer> scratch;
 
   /** Null after an update, so that many updates make one new plan. */
   private volatile @Nullable Plan plan;
@@ -44,8 +65,13 @@ public final class CoreRecording extends StreamResource implements Recording {
 
   private volatile boolean hasNoGraph;
 
-  CoreRecording(ContextState context, List<Step> steps, Map<Launch, List<Integer>> places) {
+  CoreRecording(
+      ContextState context,
+      List<Step> steps,
+      Map<Launch, List<Integer>> places,
+      List<DeviceBuffer> scratch) {
     super(null);
+    this.scratch = scratch;
     this.context = context;
     this.steps = steps;
     this.places = places;
@@ -75,6 +101,11 @@ public final class CoreRecording extends StreamResource implements Recording {
     CoreLaunch snapshot = ((CoreLaunch) launch).snapshot();
     snapshot.check(context);
     synchronized (this) {
+      CoreLaunch first = requireNonNull(steps.get(indices.getFirst()).launch());
+      Validate.isTrue(
+          indices.stream().allMatch(i -> first.isSameAs(requireNonNull(steps.get(i).launch()))),
+          "This %s was recorded with different arguments, and an update would make them all the same; prepare a launch for each",
+          launch);
       indices.forEach(index -> steps.set(index, Step.launching(snapshot)));
       plan = null;
     }
@@ -86,6 +117,15 @@ public final class CoreRecording extends StreamResource implements Recording {
     return latest;
   }
 
+  /** Gives out the programs and buffers that it names. */
+  public void forEachResource(Consumer<StreamResource> action) {
+    List.of(newPlan().resources).forEach(action);
+  }
+
+  public int stepCount() {
+    return newPlan().steps.length;
+  }
+
   public void replayOn(Timeline timeline) {
     timeline.checkOpen();
     prepareFor(timeline);
@@ -94,12 +134,15 @@ public final class CoreRecording extends StreamResource implements Recording {
     now.prepareFor(timeline);
     boolean capturing = timeline.isCapturing();
     if (!capturing && hasGraphFor(timeline, now)) {
-      timeline.submit(AS_GRAPH, this, now, 0);
+      timeline.submit(Replay.AS_GRAPH, this, now, 0);
     } else if (!now.hasCalls && (capturing || now.hostWait == HostWait.NEVER)) {
-      timeline.submit(CALL_BY_CALL, this, now, 0);
+      timeline.submit(Replay.CALL_BY_CALL, this, now, 0);
     } else {
       // So that nothing runs if anything is closed.
-      timeline.submit(Timeline.DECLARE_USE, this, now, 0);
+      checkOpen();
+      for (StreamResource resource : now.resources) {
+        resource.checkOpen();
+      }
       for (Step step : now.steps) {
         step.submitTo(timeline);
       }
@@ -116,13 +159,13 @@ public final class CoreRecording extends StreamResource implements Recording {
     if (known == null || (known.isWornOut() && known.canRun(now))) {
       hold();
       try {
-        replace(known, Graph.capture(context, now));
+        replace(known, Graph.capture(timeline, now));
       } finally {
         letGo();
       }
     }
     Graph built = graph;
-    return built != null && built.canRun(now);
+    return built != null && built.canRun(now) && built.keepsItsMemoryFor(timeline);
   }
 
   private void replace(@Nullable Graph old, @Nullable Graph built) {
@@ -157,7 +200,11 @@ public final class CoreRecording extends StreamResource implements Recording {
       whenNotHeld(
           () -> {
             context.disposals.dispose(Backlog.behind(users), this::releaseGraph);
-            context.release();
+            try {
+              scratch.forEach(DeviceBuffer::close);
+            } finally {
+              context.release();
+            }
           });
     }
   }

@@ -2,13 +2,18 @@ package dev.gamboa.internal.recording;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.kernel.CoreLaunch;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.StreamResource;
+import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.spi.BackendGraph;
 import dev.gamboa.internal.spi.BackendStream;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** A plan as the driver's graph, which follows the plans that updates make of it. */
@@ -22,9 +27,13 @@ final class Graph {
   /** What the nodes hold now; null for one whose update has failed. Guarded by this. */
   private final @Nullable Step[] current;
 
+  /** What its calls allocated, and so may have put into it. */
+  private final List<CoreBuffer> allocated;
+
   private volatile @Nullable Plan followed;
 
-  private Graph(BackendGraph graph, Plan captured, long[] nodes) {
+  private Graph(BackendGraph graph, Plan captured, long[] nodes, List<CoreBuffer> allocated) {
+    this.allocated = allocated;
     this.graph = graph;
     this.captured = captured;
     this.nodes = nodes;
@@ -32,24 +41,55 @@ final class Graph {
     this.followed = captured;
   }
 
-  /** Returns null if the driver cannot make one. Called with no lock. */
-  static @Nullable Graph capture(ContextState context, Plan plan) {
+  /** Returns null if no graph can do what the plan does. Called with no lock. */
+  static @Nullable Graph capture(Timeline timeline, Plan plan) {
     if (Stream.of(plan.steps).map(Step::launch).anyMatch(l -> l != null && !l.fitsInAGraph())) {
       return null;
     }
+    ContextState context = timeline.context;
     long[] nodes = new long[plan.steps.length];
+    Inside inside = new Inside(Inside.Place.CAPTURE, timeline);
     Consumer<BackendGraph.Capture> steps =
-        capture -> {
-          for (int i = 0; i < nodes.length; i++) {
-            plan.steps[i].issue(capture.stream());
-            CoreLaunch launch = plan.steps[i].launch();
-            nodes[i] = launch != null && launch.hasNode() ? capture.latestNode() : 0;
-          }
-        };
-    BackendGraph graph =
-        StreamResource.<@Nullable BackendGraph, RuntimeException>holding(
-            plan.resources, () -> context.call(() -> context.backend.buildGraph(steps)));
-    return graph == null ? null : new Graph(graph, plan, nodes);
+        capture -> inside.run(() -> Arrays.setAll(nodes, i -> add(plan.steps[i], capture, inside)));
+    BackendGraph graph;
+    try {
+      graph =
+          StreamResource.<@Nullable BackendGraph, RuntimeException>holding(
+              plan.resources, () -> context.allocating(() -> context.backend.buildGraph(steps)));
+    } catch (RuntimeException e) {
+      if (inside.leftTheCapture) {
+        return null;
+      }
+      throw e;
+    }
+    return graph == null ? null : new Graph(graph, plan, nodes, inside.allocated);
+  }
+
+  /** Returns the step's node, if it is a launch that has one. */
+  private static long add(Step step, BackendGraph.Capture capture, Inside inside) {
+    boolean mustQueue = step instanceof Step.Call call && call.uses().length > 0;
+    long before = mustQueue ? capture.latestNode() : 0;
+    step.issue(capture.stream());
+    // Memory that the call has closed again will be someone else's at the next replay.
+    inside.leftTheCapture |= inside.allocated.stream().anyMatch(CoreBuffer::isClosed);
+    Validate.validState(!inside.leftTheCapture, "The recorded call cannot be part of a graph");
+    Validate.validState(
+        !mustQueue || capture.latestNode() != before,
+        "A recorded call queued nothing on the stream that it was given, so no replay would do its"
+            + " work. Give its library that stream inside the call");
+    CoreLaunch launch = step.launch();
+    return launch != null && launch.hasNode() ? capture.latestNode() : 0;
+  }
+
+  /** Has the memory that its calls allocated outlive a replay. Returns false if some is closed. */
+  boolean keepsItsMemoryFor(Timeline timeline) {
+    for (int i = 0; i < allocated.size(); i++) {
+      if (allocated.get(i).isClosed()) {
+        return false;
+      }
+      allocated.get(i).prepareFor(timeline);
+    }
+    return true;
   }
 
   /** Returns whether updating nodes can make this run a plan. */

@@ -3,6 +3,7 @@ package dev.gamboa.internal.recording;
 import dev.gamboa.internal.order.Operand;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 import java.util.LinkedHashSet;
@@ -53,6 +54,12 @@ final class Plan extends Operand {
   public void use(Timeline timeline, long position) {
     for (StreamResource resource : resources) {
       resource.use(timeline, position);
+    }
+  }
+
+  void touch(Footprint footprint) {
+    for (Step step : steps) {
+      step.touch(footprint);
     }
   }
 

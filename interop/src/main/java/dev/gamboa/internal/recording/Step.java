@@ -8,6 +8,7 @@ import dev.gamboa.internal.order.Operand;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 import java.lang.foreign.MemorySegment;
@@ -20,6 +21,8 @@ sealed interface Step {
   void forEachResource(Consumer<StreamResource> action);
 
   HostWait hostWait(BackendStream queue);
+
+  void touch(Footprint footprint);
 
   /** Makes its driver calls. What it names must be kept open meanwhile. */
   void issue(BackendStream queue);
@@ -46,6 +49,11 @@ sealed interface Step {
     }
 
     @Override
+    public void touch(Footprint footprint) {
+      operation.touch(footprint, first, second, value);
+    }
+
+    @Override
     public void issue(BackendStream queue) {
       operation.issue(queue, first, second, value);
     }
@@ -62,7 +70,14 @@ sealed interface Step {
       implements Step {
     @Override
     public void forEachResource(Consumer<StreamResource> action) {
-      List.of(uses).forEach(action);
+      List.of(uses).forEach(buffer -> action.accept(buffer.owner));
+    }
+
+    @Override
+    public void touch(Footprint footprint) {
+      for (CoreBuffer buffer : uses) {
+        buffer.touch(footprint, 0, buffer.size, !buffer.isReadOnly());
+      }
     }
 
     @Override
@@ -84,7 +99,8 @@ sealed interface Step {
 
     @Override
     public void submitTo(Timeline timeline) {
-      NativeCalls.run(timeline, uses, onStream);
+      new Inside(Inside.Place.REPLAY, timeline)
+          .run(() -> NativeCalls.run(timeline, uses, onStream));
     }
   }
 

@@ -15,12 +15,19 @@ final class Context implements ContextState.Owner {
   final ContextState state;
   final ContextPools pools;
   final SharedMemory shared;
+  private final Runnable makeRoom;
   private final @Nullable Runnable forget;
 
   /**
    * @param forget for a foreign context, what to do when it goes back to its owner
    */
-  Context(Device device, BackendContext backend, Executor freeing, @Nullable Runnable forget) {
+  Context(
+      Device device,
+      BackendContext backend,
+      Executor freeing,
+      Runnable makeRoom,
+      @Nullable Runnable forget) {
+    this.makeRoom = makeRoom;
     this.state = new ContextState(device, backend, forget != null, freeing, this);
     this.pools = new ContextPools(state);
     this.shared = new SharedMemory(pools);
@@ -34,8 +41,24 @@ final class Context implements ContextState.Owner {
   }
 
   @Override
+  public void makeRoom() {
+    makeRoom.run();
+  }
+
+  /** Gives the driver this context's idle memory, unless that has gone back to its owner. */
+  void trim(boolean byUser) {
+    if (state.tryRetain()) {
+      try {
+        pools.trim(byUser);
+      } finally {
+        state.release();
+      }
+    }
+  }
+
+  @Override
   public void giveBack() {
     requireNonNull(forget).run();
-    pools.releaseIdle();
+    pools.trim(false);
   }
 }

@@ -39,6 +39,13 @@ public final class Core {
     return CoreEvent.record(((CoreStream) stream).timeline(), false);
   }
 
+  /**
+   * Notes that another library gets a buffer's memory, and may queue work on it without telling.
+   */
+  public static void markExported(DeviceBuffer buffer) {
+    ((CoreBuffer) buffer).markExported();
+  }
+
   public static void checkOpen(DeviceStream stream) {
     ((CoreStream) stream).timeline().checkOpen();
   }

@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,8 @@ public final class CoreDevice implements Device {
     this.facts = listed.facts;
     this.listed = listed;
     this.freeing = listed.freeing;
-    this.context = new Context(this, foreign, freeing, () -> listed.forget(this));
+    this.context =
+        new Context(this, foreign, freeing, listed::trimEveryContext, () -> listed.forget(this));
   }
 
   BackendDevice hardware() {
@@ -93,7 +95,13 @@ public final class CoreDevice implements Device {
   private synchronized Context openPrimary() {
     Context open = context;
     if (open == null) {
-      open = new Context(this, CompilerThreads.call(hardware::openPrimary), freeing, null);
+      open =
+          new Context(
+              this,
+              CompilerThreads.call(hardware::openPrimary),
+              freeing,
+              this::trimEveryContext,
+              null);
       context = open;
     }
     return open;
@@ -107,6 +115,15 @@ public final class CoreDevice implements Device {
       adopted.put(origin.identity(), known);
     }
     return known.context();
+  }
+
+  /** The contexts of a card share its memory. */
+  private void trimEveryContext() {
+    List<CoreDevice> all;
+    synchronized (this) {
+      all = Stream.concat(Stream.of(this), adopted.values().stream()).toList();
+    }
+    all.forEach(device -> device.trim(false));
   }
 
   private synchronized void forget(CoreDevice foreign) {
@@ -220,13 +237,13 @@ public final class CoreDevice implements Device {
 
   @Override
   public void trim() {
+    trim(true);
+  }
+
+  private void trim(boolean byUser) {
     Context open = context;
-    if (open != null && open.state.tryRetain()) {
-      try {
-        open.pools.trim(true);
-      } finally {
-        open.state.release();
-      }
+    if (open != null) {
+      open.trim(byUser);
     }
   }
 

@@ -6,6 +6,7 @@ import dev.gamboa.device.ArraySection;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceEvent;
+import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
@@ -18,25 +19,31 @@ import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.NativeCalls;
 import dev.gamboa.internal.buffer.PooledBuffer;
 import dev.gamboa.internal.buffer.TypedBuffer;
+import dev.gamboa.internal.buffer.ViewBuffer;
 import dev.gamboa.internal.copy.BufferCopy;
 import dev.gamboa.internal.copy.Direction;
 import dev.gamboa.internal.copy.Fill;
+import dev.gamboa.internal.copy.LateDownload;
 import dev.gamboa.internal.copy.SectionCopy;
 import dev.gamboa.internal.copy.SegmentCopy;
 import dev.gamboa.internal.kernel.CoreKernel;
 import dev.gamboa.internal.kernel.CoreLaunch;
+import dev.gamboa.internal.order.Endings;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.pool.Allocator;
 import dev.gamboa.internal.recording.CoreRecording;
+import dev.gamboa.internal.recording.Inside;
 import dev.gamboa.internal.spi.BackendStream;
+import dev.gamboa.internal.support.Debug;
 import dev.gamboa.internal.support.Undo;
 import dev.gamboa.internal.support.jfr.Span;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -48,6 +55,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   private final Timeline timeline;
   private final Allocator allocator;
+  private final ViewBuffer.Views views;
   private final boolean timing;
 
   /** Reused by launches that were not prepared; a thread that finds it taken makes another. */
@@ -57,6 +65,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
     this.context = context;
     this.timeline = Timeline.open(context.state, queue);
     this.allocator = new Allocator(context.pools, timeline);
+    this.views = new ViewBuffer.Views(timeline);
     this.timing = timing;
   }
 
@@ -94,7 +103,11 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public DeviceBuffer allocate(long byteSize) {
     Span span = Span.allocation();
-    DeviceBuffer buffer = PooledBuffer.allocate(allocator, byteSize);
+    PooledBuffer buffer =
+        Debug.ON
+            ? Guards.allocate(allocator, byteSize)
+            : PooledBuffer.allocate(allocator, byteSize);
+    Inside.afterAllocation(buffer);
     end(span, byteSize, "pooled");
     return buffer;
   }
@@ -130,44 +143,69 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   }
 
   @Override
+  public DeviceBuffer view(MemorySegment handle, long byteSize) {
+    timeline.checkOpen();
+    return views.create(context.pools, handle, byteSize);
+  }
+
+  private @Nullable Span beginCopy(@Nullable String recordable) {
+    Inside.beforeWork(timeline, recordable);
+    return Span.copy();
+  }
+
+  @Override
   public void copy(DeviceBuffer source, DeviceBuffer destination) {
-    Span span = Span.copy();
+    Span span = beginCopy("copy");
     BufferCopy.run(allocator, (CoreBuffer) source, (CoreBuffer) destination);
     end(span, source.byteSize(), "device");
   }
 
   @Override
   public void copy(MemorySegment source, DeviceBuffer destination) {
-    Span span = Span.copy();
+    Span span = beginCopy(null);
     SegmentCopy.upload(allocator, source, (CoreBuffer) destination);
     end(span, source.byteSize(), "upload");
   }
 
   @Override
   public void copy(DeviceBuffer source, MemorySegment destination) {
-    Span span = Span.copy();
+    Span span = beginCopy(null);
     SegmentCopy.download(allocator, (CoreBuffer) source, destination);
     end(span, source.byteSize(), "download");
+  }
+
+  /** Queues a download into a segment that any thread may write, and never waits. */
+  public CompletableFuture<Void> downloadLater(CoreBuffer source, MemorySegment target) {
+    Span span = beginCopy(null);
+    CompletableFuture<Void> arrival = LateDownload.start(allocator, source, target);
+    end(span, source.byteSize(), "download");
+    return arrival;
   }
 
   @Override
   public void copy(
       DeviceBuffer source, ArraySection from, DeviceBuffer destination, ArraySection to) {
+    Span span = beginCopy("copy");
     SectionCopy.betweenBuffers(allocator, (CoreBuffer) source, from, (CoreBuffer) destination, to);
+    end(span, SectionCopy.bytesOf(from), "device");
   }
 
   @Override
   public void copy(
       MemorySegment source, ArraySection from, DeviceBuffer destination, ArraySection to) {
+    Span span = beginCopy(null);
     SectionCopy.withSegment(
         Direction.UPLOAD, allocator, source, from, (CoreBuffer) destination, to);
+    end(span, SectionCopy.bytesOf(from), "upload");
   }
 
   @Override
   public void copy(
       DeviceBuffer source, ArraySection from, MemorySegment destination, ArraySection to) {
+    Span span = beginCopy(null);
     SectionCopy.withSegment(
         Direction.DOWNLOAD, allocator, destination, to, (CoreBuffer) source, from);
+    end(span, SectionCopy.bytesOf(from), "download");
   }
 
   @Override
@@ -181,6 +219,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   }
 
   private void fill(Fill fill, DeviceBuffer buffer, int value) {
+    Inside.beforeWork(timeline, "fill");
     timeline.checkOpen();
     fill.check(timeline.context, (CoreBuffer) buffer);
     timeline.submit(fill, (CoreBuffer) buffer, Operation.NOTHING, value);
@@ -202,23 +241,47 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void launch(Launch launch) {
+    Inside.beforeWork(timeline, "launch");
     Span span = Span.launch();
     CoreLaunch core = (CoreLaunch) launch;
-    timeline.submit(CoreLaunch.OPERATION, core, Operation.NOTHING, 0);
+    try {
+      timeline.submit(CoreLaunch.OPERATION, core, Operation.NOTHING, 0);
+    } catch (DeviceOutOfMemoryException e) {
+      // Drivers find a kernel's code and stacks, and on OpenCL its buffers, only at a launch.
+      timeline.context.makeRoom();
+      timeline.submit(CoreLaunch.OPERATION, core, Operation.NOTHING, 0);
+    }
     if (span != null) {
       span.end(device(), core.groupCount(), core.kernel().name());
+    }
+    if (Debug.ON) {
+      core.forEachResource(resource -> Guards.check(allocator, core, resource));
     }
   }
 
   @Override
   public void call(Consumer<MemorySegment> onStream, DeviceBuffer... uses) {
     requireNonNull(onStream, "onStream");
-    NativeCalls.run(timeline, NativeCalls.owners(timeline.context, uses), onStream);
+    Inside.beforeWork(timeline, "call");
+    CoreBuffer[] buffers = NativeCalls.checked(timeline.context, uses);
+    NativeCalls.run(timeline, buffers, onStream);
+    for (int i = 0; Debug.ON && i < buffers.length; i++) {
+      Guards.check(allocator, "native call", buffers[i]);
+    }
   }
 
   @Override
   public void replay(Recording recording) {
-    ((CoreRecording) recording).replayOn(timeline);
+    Inside.beforeWork(timeline, "replay");
+    Span span = Span.replay();
+    CoreRecording core = (CoreRecording) recording;
+    core.replayOn(timeline);
+    if (span != null) {
+      span.end(device(), core.stepCount(), "");
+    }
+    if (Debug.ON) {
+      core.forEachResource(resource -> Guards.check(allocator, core, resource));
+    }
   }
 
   @Override
@@ -240,9 +303,6 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void synchronize() {
-    if (timeline.isSettled()) {
-      return;
-    }
     timeline.checkOpen();
     timeline.refuseIfCapturing("synchronize");
     awaitAll();
@@ -271,11 +331,17 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void close() {
-    timeline.close(
-        () -> {
-          allocator.close();
-          spareLaunch.set(null);
-        });
+    Endings.close(timeline, views::end, this::cleanUp, true);
+  }
+
+  /** Closes with no wait where the runtime allows. The driver's stream is not touched again. */
+  void detach() {
+    Endings.close(timeline, views::end, this::cleanUp, false);
+  }
+
+  private void cleanUp() {
+    allocator.close();
+    spareLaunch.set(null);
   }
 
   @Override

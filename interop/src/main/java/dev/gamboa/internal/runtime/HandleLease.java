@@ -133,7 +133,7 @@ public final class HandleLease {
       ScopedValue.CallableOp<? extends T, X> body, DeviceBuffer[] uses) throws X {
     return stream == null
         ? NativeCalls.inScope(loss, scope, body)
-        : NativeCalls.onStream(timeline(), NativeCalls.owners(stream.context.state, uses), body);
+        : NativeCalls.onStream(timeline(), NativeCalls.checked(stream.context.state, uses), body);
   }
 
   /**

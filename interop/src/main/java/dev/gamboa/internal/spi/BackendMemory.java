@@ -28,6 +28,11 @@ public interface BackendMemory {
   /** Returns the device pointer or memory object. */
   MemorySegment handle();
 
+  /** Returns a number for byte 0, such that a byte has the same one under any handle. */
+  default long origin() {
+    return handle().address();
+  }
+
   /** Returns the host's view of shared, managed, registered or staging memory. */
   MemorySegment host();
 

@@ -3,6 +3,7 @@ package dev.gamboa.internal.spi;
 import dev.gamboa.device.ForeignRuntime;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An in-order queue. The core calls it under the timeline's lock, except where a method says
@@ -22,28 +23,18 @@ public interface BackendStream {
   record Traits(
       Set<ForeignRuntime> runtimes, boolean copiesAcrossContexts, boolean canBlockOnEvents) {}
 
-  /**
-   * A stream that copies native memory as it is, and returns when the bytes have landed. None of
-   * these needs the lock.
-   */
+  /** A stream that can download with one wait and no event. That needs no lock. */
   interface Blocking extends BackendStream {
-    void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes);
-
+    /**
+     * Returns when the bytes have landed, which must be in staging memory unless this is direct.
+     */
     void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes);
-
-    /** Returns whether the stream has no work, native code's included; false if it cannot tell. */
-    default boolean isIdle() {
-      return false;
-    }
   }
 
-  /** One that takes heap segments too, and for which that is as fast as staging at any size. */
+  /** One that copies any native segment as fast as staging would. None of this needs the lock. */
   interface Direct extends Blocking {
-    /**
-     * Returns whether its copies are native code, which holds up safepoints while it has a heap
-     * segment, and ends the process on a mapped file that has shrunk.
-     */
-    boolean copiesInNativeCode();
+    /** Returns when the bytes have landed. */
+    void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes);
 
     /**
      * Waits for the stream, then gives the host the address of a range until {@link #unmap}. Only
@@ -53,7 +44,7 @@ public interface BackendStream {
      */
     long map(BackendMemory memory, long offset, long bytes, boolean forWriting);
 
-    /** Queues the end of a {@link #map}. */
+    /** Ends a {@link #map}, and waits for that. */
     void unmap(BackendMemory memory, long address);
   }
 
@@ -64,21 +55,6 @@ public interface BackendStream {
 
     /** Orders this stream after the latest {@link #takeFromHost} of that memory on another. */
     void followHandover(BackendMemory memory);
-
-    /** Queues a copy from the host's view of shared memory that the host has. */
-    void copyFromHost(
-        BackendMemory shared,
-        long sharedOffset,
-        BackendMemory target,
-        long targetOffset,
-        long bytes);
-
-    void copyToHost(
-        BackendMemory source,
-        long sourceOffset,
-        BackendMemory shared,
-        long sharedOffset,
-        long bytes);
   }
 
   /** A stream that native code can capture into a graph. */
@@ -100,10 +76,20 @@ public interface BackendStream {
 
   MemorySegment handle();
 
+  /** Returns the one platform thread that may touch the stream, if there is one. */
+  default @Nullable Thread owner() {
+    return null;
+  }
+
+  /** Returns whether its events and {@link #release} work once its owner has destroyed it. */
+  default boolean canDetach() {
+    return true;
+  }
+
   /** Returns whether {@link #waitFor} takes the events of another stream. Needs no lock. */
   boolean canFollow(BackendStream other);
 
-  /** Tells whether a copy between these, either way, returns only when done. Needs no lock. */
+  /** Tells whether a copy between these, either way, returns only when done, and so has no lock. */
   default HostWait waitToCopy(BackendMemory one, BackendMemory other) {
     return HostWait.NEVER;
   }
@@ -125,15 +111,16 @@ public interface BackendStream {
     return false;
   }
 
-  /** Queues a copy from the start of staging memory. */
-  default void upload(BackendMemory staging, BackendMemory target, long targetOffset, long bytes) {
-    copy(staging, 0, target, targetOffset, bytes);
+  /** Queues a copy from the host's view of staging memory, or of shared memory that it has. */
+  default void upload(
+      BackendMemory host, long hostOffset, BackendMemory target, long targetOffset, long bytes) {
+    copy(host, hostOffset, target, targetOffset, bytes);
   }
 
-  /** Queues a copy to the start of staging memory. */
+  /** Queues a copy to such a view. */
   default void download(
-      BackendMemory source, long sourceOffset, BackendMemory staging, long bytes) {
-    copy(source, sourceOffset, staging, 0, bytes);
+      BackendMemory source, long sourceOffset, BackendMemory host, long hostOffset, long bytes) {
+    copy(source, sourceOffset, host, hostOffset, bytes);
   }
 
   void fill(BackendMemory target, long offset, long bytes, byte value);
@@ -144,10 +131,13 @@ public interface BackendStream {
   /** Queues a kernel. The call's contents may change as soon as this returns. */
   void launch(BackendKernel kernel, KernelCall call);
 
-  /** Creates an event for {@link #record}, with times if this is a timing stream. */
+  /** Creates an event for {@link #record}, with times if this is a timing stream. Needs no lock. */
   BackendEvent newEvent();
 
-  /** Sets a new or completed event to the work queued so far, and has the driver start on that. */
+  /**
+   * Sets a new or completed event to the work queued so far, and has the driver start on that.
+   * Needs no lock.
+   */
   void record(BackendEvent event);
 
   void waitFor(BackendEvent event);

@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A launch as drivers take it: a shape, and each argument's bytes in native memory. It is rewritten
@@ -33,6 +35,8 @@ public final class KernelCall {
   private MemorySegment[] slots = {};
   private int[] sizes = {};
   private long[] bits = {};
+  private @Nullable BackendMemory[] wholes = {};
+  private long[] partBytes = {};
 
   public int dimensions() {
     return dimensions;
@@ -105,7 +109,26 @@ public final class KernelCall {
     return bits[parameter];
   }
 
+  /**
+   * Returns the {@link BackendMemory.Divisible} memory of which a parameter takes only a part, or
+   * null. Its {@link #bits} are then the offset.
+   */
+  public @Nullable BackendMemory wholeOf(int parameter) {
+    return wholes[parameter];
+  }
+
+  public long partBytes(int parameter) {
+    return partBytes[parameter];
+  }
+
+  public void setPart(int parameter, BackendMemory whole, long offset, long bytes) {
+    setBits(parameter, offset, Long.BYTES);
+    wholes[parameter] = whole;
+    partBytes[parameter] = bytes;
+  }
+
   public void setLocal(int parameter, int bytes) {
+    wholes[parameter] = null;
     sizes[parameter] = 0;
     bits[parameter] = bytes;
   }
@@ -149,6 +172,8 @@ public final class KernelCall {
       slots = new MemorySegment[parameters];
       sizes = new int[parameters];
       bits = new long[parameters];
+      wholes = new BackendMemory[parameters];
+      partBytes = new long[parameters];
       for (int i = 0; i < parameters; i++) {
         useSlot(i, values.asSlice((long) i * SLOT_BYTES, SLOT_BYTES));
       }
@@ -160,6 +185,7 @@ public final class KernelCall {
     slots[parameter].set(JAVA_LONG, 0, bits);
     sizes[parameter] = size;
     this.bits[parameter] = bits;
+    wholes[parameter] = null;
   }
 
   public void setBytes(int parameter, MemorySegment bytes) {
@@ -170,6 +196,7 @@ public final class KernelCall {
     useSlot(parameter, slot.copyFrom(bytes));
     sizes[parameter] = (int) bytes.byteSize();
     bits[parameter] = slot.get(JAVA_LONG, 0);
+    wholes[parameter] = null;
   }
 
   /** Takes the shape and values of another call. Room must have been reserved. */
@@ -182,7 +209,26 @@ public final class KernelCall {
     for (int i = 0; i < parameters; i++) {
       setBytes(i, other.slots[i].asSlice(0, other.sizes[i]));
       bits[i] = other.bits[i];
+      wholes[i] = other.wholes[i];
+      partBytes[i] = other.partBytes[i];
     }
+  }
+
+  /** Returns whether another call of the same kernel has the same shape and values. */
+  public boolean isSameAs(KernelCall other, int parameters) {
+    boolean same = isJointLike(other) && sharedMemoryBytes == other.sharedMemoryBytes;
+    for (int axis = 0; axis < 3; axis++) {
+      same &=
+          groupCount(axis) == other.groupCount(axis)
+              && groupExtent(axis) == other.groupExtent(axis);
+    }
+    for (int i = 0; i < parameters; i++) {
+      same &=
+          Objects.equals(wholes[i], other.wholes[i])
+              && MemorySegment.mismatch(slots[i], 0, sizes[i], other.slots[i], 0, other.sizes[i])
+                  < 0;
+    }
+    return same;
   }
 
   private void useSlot(int parameter, MemorySegment slot) {

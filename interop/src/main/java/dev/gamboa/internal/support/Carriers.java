@@ -7,12 +7,14 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import jdk.management.VirtualThreadSchedulerMXBean;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,10 @@ public final class Carriers {
   /** How long the last carrier stays free while no pinned thread comes or goes. */
   private static final long PATIENCE_MILLIS = 250;
 
+  private static final int CARRIERS =
+      Integer.getInteger(
+          "jdk.virtualThreadScheduler.parallelism", Runtime.getRuntime().availableProcessors());
+
   /** Frames that take more room together than those of the upcall. */
   private static final int PROBE_FRAMES = 64;
 
@@ -31,7 +37,7 @@ public final class Carriers {
    * One carrier is left free. A pinned thread may need a lock of one that is not mounted, and would
    * wait for ever if that could not run.
    */
-  private static final Semaphore ROOM = new Semaphore(Math.max(1, carriers() - 1));
+  private static final Semaphore ROOM = new Semaphore(Math.max(1, CARRIERS - 1));
 
   private static final AtomicLong ARRIVALS = new AtomicLong();
   private static final Map<Thread, Task<?>> PINNED = new ConcurrentHashMap<>();
@@ -58,9 +64,12 @@ public final class Carriers {
 
   private Carriers() {}
 
-  private static int carriers() {
-    return Integer.getInteger(
-        "jdk.virtualThreadScheduler.parallelism", Runtime.getRuntime().availableProcessors());
+  /** Keeps a carrier free all the same, as the JDK does for a thread that blocks on a file. */
+  private static void addCarriers(int count) {
+    var scheduler = ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+    synchronized (ROOM) {
+      scheduler.setParallelism(scheduler.getParallelism() + count);
+    }
   }
 
   private static MethodHandle link() {
@@ -116,6 +125,10 @@ public final class Carriers {
     var _ = overflowNow(PROBE_FRAMES, 1, 2, 3, 4, 5, 6, 7);
     Task<T> task = new Task<>(body);
     boolean hasPermit = waitsForRoom && awaitRoom();
+    boolean takesTheLast = waitsForRoom && (!hasPermit || CARRIERS == 1);
+    if (takesTheLast) {
+      addCarriers(1);
+    }
     try {
       PINNED.put(thread, task);
       THROUGH_NATIVE_CODE.invokeExact();
@@ -124,6 +137,9 @@ public final class Carriers {
     } finally {
       PINNED.remove(thread);
       ROOM.release(hasPermit ? 1 : 0);
+      if (takesTheLast) {
+        addCarriers(-1);
+      }
     }
     if (task.failure != null) {
       throw ExceptionUtils.<RuntimeException>rethrow(task.failure);
@@ -150,8 +166,7 @@ public final class Carriers {
             ARRIVALS.incrementAndGet();
             return true;
           }
-          if (PINNED.keySet().stream().noneMatch(other -> other.getState() == Thread.State.BLOCKED)
-              && ARRIVALS.compareAndSet(arrivals, arrivals + 1)) {
+          if (ARRIVALS.compareAndSet(arrivals, arrivals + 1)) {
             return false;
           }
         } catch (InterruptedException e) {

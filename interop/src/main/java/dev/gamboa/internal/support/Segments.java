@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 /** Bulk operations on host memory, in pieces small enough not to hold up a safepoint. */
 public final class Segments {
   /** The most that is copied between two chances for the JVM to stop this thread. */
-  public static final long SAFEPOINT_BYTES = 1 << 20;
+  private static final long SAFEPOINT_BYTES = 1 << 20;
 
   /** The whole address space, for reaching an address without making a segment for it. */
   public static final MemorySegment ALL_MEMORY = at(0, Long.MAX_VALUE);
@@ -20,12 +20,6 @@ public final class Segments {
 
   public static boolean isConfined(MemorySegment segment) {
     return !segment.isAccessibleBy(Stranger.THREAD);
-  }
-
-  /** Returns whether a native segment stays valid between two calls, whatever other threads do. */
-  public static boolean isSteady(MemorySegment segment) {
-    return segment.isNative()
-        && (isConfined(segment) || segment.scope().equals(ALL_MEMORY.scope()));
   }
 
   public static void copy(

@@ -94,21 +94,11 @@ final class CudaDriver extends Driver {
     check(Cuda.cuStreamSynchronize(stream), "cuStreamSynchronize");
   }
 
-  @Override
-  protected boolean queryStream(MemorySegment stream) {
-    return isReady(Cuda.cuStreamQuery(stream), "cuStreamQuery");
-  }
-
   private static boolean isReady(int status, String call) {
     if (status != Cuda.CUDA_ERROR_NOT_READY()) {
       check(status, call);
     }
     return status == 0;
-  }
-
-  @Override
-  protected void write(long target, MemorySegment source, long bytes, MemorySegment stream) {
-    check(Cuda.cuMemcpyHtoDAsync_v2(target, source, bytes, stream), "cuMemcpyHtoDAsync");
   }
 
   @Override

@@ -67,8 +67,6 @@ public abstract class Driver {
 
   protected abstract void synchronizeStream(MemorySegment stream);
 
-  protected abstract boolean queryStream(MemorySegment stream);
-
   protected abstract void synchronizeContext();
 
   /** Needs the context entered only for a default stream. */
@@ -129,10 +127,6 @@ public abstract class Driver {
   protected abstract long deviceAddressOf(long hostAddress, MemorySegment cell);
 
   protected abstract void copy(long target, long source, long bytes, MemorySegment stream);
-
-  /** Copies from native memory that the driver need not know. It may or may not wait. */
-  protected abstract void write(
-      long target, MemorySegment source, long bytes, MemorySegment stream);
 
   protected abstract void read(MemorySegment target, long source, long bytes, MemorySegment stream);
 
@@ -261,11 +255,13 @@ public abstract class Driver {
             });
   }
 
-  /** Reads the one node in the list of a capture's dependencies, or returns 0. */
+  /** Reads the node that a capture's next work follows, or the sum of them if there are several. */
   protected static long onlyNode(MemorySegment list, MemorySegment count) {
-    return count.get(JAVA_LONG, 0) == 1
-        ? Segments.ALL_MEMORY.get(JAVA_LONG, list.get(JAVA_LONG, 0))
-        : 0;
+    long sum = 0;
+    for (long i = 0; i < count.get(JAVA_LONG, 0); i++) {
+      sum += Segments.ALL_MEMORY.get(JAVA_LONG, list.get(JAVA_LONG, 0) + i * Long.BYTES);
+    }
+    return sum;
   }
 
   /** Returns the highest priority of a range that a call left in a cell, the lowest first. */

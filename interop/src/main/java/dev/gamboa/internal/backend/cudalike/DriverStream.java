@@ -17,7 +17,7 @@ import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 
-/** A CUDA or HIP stream. It is not direct, since a pageable copy may block while it is busy. */
+/** A CUDA or HIP stream. It is not direct: a pageable copy may block, or fail if partly pinned. */
 final class DriverStream
     implements BackendStream.Capturable, BackendStream.Joint, BackendStream.Blocking {
   private static final Set<ForeignRuntime> RUNTIMES =
@@ -83,11 +83,12 @@ final class DriverStream
     }
     long from = source.handle().address() + sourceOffset;
     long to = target.handle().address() + targetOffset;
-    int token = driver.enter(cell);
+    MemorySegment own = Scratch.ofThread();
+    int token = driver.enter(own);
     try {
       driver.copy(to, from, bytes, handle);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token, own);
     }
   }
 
@@ -102,12 +103,13 @@ final class DriverStream
       Carriers.runBriefly(() -> fill(target, offset, bytes, value));
       return;
     }
-    int token = driver.enter(cell);
+    MemorySegment own = Scratch.ofThread();
+    int token = driver.enter(own);
     try {
-      driver.checkCapturedFill(target.place(), handle, cell);
+      driver.checkCapturedFill(target.place(), handle, own);
       driver.fill(target.handle().address() + offset, value, bytes, handle);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token, own);
     }
   }
 
@@ -117,12 +119,13 @@ final class DriverStream
       Carriers.runBriefly(() -> fillInts(target, offset, bytes, value));
       return;
     }
-    int token = driver.enter(cell);
+    MemorySegment own = Scratch.ofThread();
+    int token = driver.enter(own);
     try {
-      driver.checkCapturedFill(target.place(), handle, cell);
+      driver.checkCapturedFill(target.place(), handle, own);
       driver.fillInts(target.handle().address() + offset, value, bytes / Integer.BYTES, handle);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token, own);
     }
   }
 
@@ -178,11 +181,12 @@ final class DriverStream
       Carriers.runBriefly(() -> record(event));
       return;
     }
-    int token = driver.enter(cell);
+    MemorySegment own = Scratch.ofThread();
+    int token = driver.enter(own);
     try {
       driver.recordEvent(((DriverEvent) event).handle(), handle);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token, own);
     }
   }
 
@@ -221,22 +225,6 @@ final class DriverStream
   }
 
   @Override
-  public void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
-    if (Carriers.mayMove()) {
-      Carriers.runBriefly(() -> write(source, target, targetOffset, bytes));
-      return;
-    }
-    MemorySegment own = Scratch.ofThread();
-    long state = driver.enterRelaxed(own);
-    try {
-      driver.write(target.handle().address() + targetOffset, source, bytes, handle);
-      awaitCopy();
-    } finally {
-      driver.leaveRelaxed(state, own);
-    }
-  }
-
-  @Override
   public void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes) {
     if (Carriers.mayMove()) {
       Carriers.runBriefly(() -> read(source, sourceOffset, target, bytes));
@@ -252,27 +240,13 @@ final class DriverStream
     }
   }
 
-  /** If the user's memory is pinned the copy is only queued, and must not outlive the call. */
+  /** The copy is only queued, and must not outlive the call. */
   private void awaitCopy() {
     try {
       driver.synchronizeStream(handle);
     } catch (DeviceException e) {
       Undo.quietly(() -> driver.synchronizeStream(handle));
       throw e;
-    }
-  }
-
-  @Override
-  public boolean isIdle() {
-    if (Carriers.mayMove()) {
-      return Carriers.briefly(this::isIdle);
-    }
-    MemorySegment own = Scratch.ofThread();
-    long state = driver.enterRelaxed(own);
-    try {
-      return driver.queryStream(handle);
-    } finally {
-      driver.leaveRelaxed(state, own);
     }
   }
 

@@ -104,21 +104,11 @@ final class HipDriver extends Driver {
     check(Hip.hipStreamSynchronize(stream), "hipStreamSynchronize");
   }
 
-  @Override
-  protected boolean queryStream(MemorySegment stream) {
-    return isReady(Hip.hipStreamQuery(stream), "hipStreamQuery");
-  }
-
   private static boolean isReady(int status, String call) {
     if (status != Hip.hipErrorNotReady()) {
       check(status, call);
     }
     return status == 0;
-  }
-
-  @Override
-  protected void write(long target, MemorySegment source, long bytes, MemorySegment stream) {
-    copy(MemorySegment.ofAddress(target), source, bytes, stream);
   }
 
   @Override

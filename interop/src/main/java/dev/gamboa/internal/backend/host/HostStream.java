@@ -84,11 +84,6 @@ final class HostStream implements BackendStream.Direct {
   public void unmap(BackendMemory memory, long address) {}
 
   @Override
-  public boolean copiesInNativeCode() {
-    return false;
-  }
-
-  @Override
   public void fill(BackendMemory target, long offset, long bytes, byte value) {
     Segments.fill(target.host(), offset, bytes, value);
   }

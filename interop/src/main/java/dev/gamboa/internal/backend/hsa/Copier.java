@@ -6,15 +6,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.gamboa.bindings.hsa.Hsa;
-import dev.gamboa.internal.backend.common.Downcalls;
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
 import dev.gamboa.internal.support.Daemons;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.util.ArrayDeque;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +27,6 @@ final class Copier {
 
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(5);
   private static final ThreadFactory THREADS = Daemons.threads("gamboa-hsa-copier-");
-
-  private static final MethodHandle ASYNC_COPY =
-      Downcalls.withAddresses(
-          Hsa.hsa_amd_memory_async_copy$address(),
-          Hsa.hsa_amd_memory_async_copy$descriptor(),
-          0,
-          2);
 
   /** ROCr picks the engine by the agents named, and runs a large copy on one GPU as a kernel. */
   enum Route {
@@ -82,13 +72,15 @@ final class Copier {
   private int trySubmit(long target, long source, long bytes, Route route, Signal done) {
     MemorySegment to = route == Route.DOWNLOAD ? cpu : gpu;
     MemorySegment from = route == Route.UPLOAD ? cpu : gpu;
-    try {
-      return (int)
-          ASYNC_COPY.invokeExact(
-              target, to, source, from, bytes, 0, MemorySegment.NULL, done.handle);
-    } catch (Throwable e) {
-      throw ExceptionUtils.<RuntimeException>rethrow(e);
-    }
+    return Hsa.hsa_amd_memory_async_copy(
+        MemorySegment.ofAddress(target),
+        to,
+        MemorySegment.ofAddress(source),
+        from,
+        bytes,
+        0,
+        MemorySegment.NULL,
+        done.handle);
   }
 
   /** Has a copy submitted once {@code start} falls. The caller holds both signals until it ends. */

@@ -54,6 +54,12 @@ final class HsaStream implements BackendStream, Faults.Claimant {
     return TRAITS;
   }
 
+  /** Its progress is counted by packets on the queue itself. */
+  @Override
+  public boolean canDetach() {
+    return false;
+  }
+
   @Override
   public boolean canFollow(BackendStream other) {
     return other instanceof HsaStream stream && stream.signals == signals;

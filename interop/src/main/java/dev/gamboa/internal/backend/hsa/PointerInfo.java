@@ -8,21 +8,14 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.bindings.hsa.hsa_amd_pointer_info$alloc;
 import dev.gamboa.bindings.hsa.hsa_amd_pointer_info_t;
-import dev.gamboa.internal.backend.common.Downcalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** What ROCr knows of the address last asked about. Reused, so that a copy makes no garbage. */
 final class PointerInfo {
   private static final int MAX_AGENTS = 1024;
-  private static final MethodHandle QUERY =
-      Downcalls.withAddresses(
-          Hsa.hsa_amd_pointer_info$address(), Hsa.hsa_amd_pointer_info$descriptor(), 0);
-
   private final MemorySegment info = hsa_amd_pointer_info_t.allocate(Arena.ofAuto());
 
   PointerInfo ask(long address) {
@@ -32,12 +25,8 @@ final class PointerInfo {
 
   private void ask(long address, MemorySegment allocator, MemorySegment count, MemorySegment list) {
     hsa_amd_pointer_info_t.size(info, (int) info.byteSize());
-    int status;
-    try {
-      status = (int) QUERY.invokeExact(address, info, allocator, count, list);
-    } catch (Throwable e) {
-      throw ExceptionUtils.<RuntimeException>rethrow(e);
-    }
+    int status =
+        Hsa.hsa_amd_pointer_info(MemorySegment.ofAddress(address), info, allocator, count, list);
     check(status, "hsa_amd_pointer_info");
   }
 

@@ -26,11 +26,13 @@ record ObjectInfo(String call, Query query) {
   }
 
   static ObjectInfo ofPlatform(MemorySegment platform) {
-    return new ObjectInfo("clGetPlatformInfo", FirstCalls.platformInfo(platform));
+    return new ObjectInfo(
+        "clGetPlatformInfo", (n, s, v, o) -> OpenCl.clGetPlatformInfo(platform, n, s, v, o));
   }
 
   static ObjectInfo ofDevice(MemorySegment device) {
-    return new ObjectInfo("clGetDeviceInfo", FirstCalls.deviceInfo(device));
+    return new ObjectInfo(
+        "clGetDeviceInfo", (n, s, v, o) -> OpenCl.clGetDeviceInfo(device, n, s, v, o));
   }
 
   static ObjectInfo ofQueue(MemorySegment queue) {

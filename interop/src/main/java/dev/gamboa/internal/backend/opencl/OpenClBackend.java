@@ -49,7 +49,7 @@ public final class OpenClBackend implements Backend {
     SignalGuard.tellDrivers("POCL_SIGFPE_HANDLER", "0");
     SignalGuard.tellDrivers("CL_DISABLE_STACK_TRACE", "1");
     List<MemorySegment> ids =
-        list("clGetPlatformIDs", OpenCl.CL_PLATFORM_NOT_FOUND_KHR(), FirstCalls::getPlatformIds);
+        list("clGetPlatformIDs", OpenCl.CL_PLATFORM_NOT_FOUND_KHR(), OpenCl::clGetPlatformIDs);
     List<String> skipped = SkippedDrivers.of(OpenCl.library(), ids.isEmpty());
     SignalGuard.disarmLoadedCompilers();
     if (ids.isEmpty() && skipped.isEmpty()) {
@@ -92,8 +92,7 @@ public final class OpenClBackend implements Backend {
   private static List<OpenClDevice> devicesOf(
       MemorySegment id, PlatformFacts platform, List<String> problems) {
     long all = Integer.toUnsignedLong(OpenCl.CL_DEVICE_TYPE_ALL());
-    Lister lister =
-        (capacity, ids, count) -> FirstCalls.getDeviceIds(id, all, capacity, ids, count);
+    Lister lister = (capacity, ids, count) -> OpenCl.clGetDeviceIDs(id, all, capacity, ids, count);
     List<OpenClDevice> devices = new ArrayList<>();
     for (MemorySegment handle : list("clGetDeviceIDs", OpenCl.CL_DEVICE_NOT_FOUND(), lister)) {
       OpenClDevice device = new OpenClDevice(id, handle, platform);

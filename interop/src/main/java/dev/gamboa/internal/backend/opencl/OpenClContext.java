@@ -1,6 +1,7 @@
 package dev.gamboa.internal.backend.opencl;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
@@ -39,6 +40,9 @@ final class OpenClContext implements BackendContext {
   final Quirks quirks;
   private final Traits traits;
 
+  /** Whether each command gets an event, for {@link LatestCommand}. */
+  volatile boolean watchesCommands;
+
   /** For maps and unmaps that belong to no stream. Guarded by this. */
   private MemorySegment serviceQueue = MemorySegment.NULL;
 
@@ -48,6 +52,7 @@ final class OpenClContext implements BackendContext {
     this.deviceId = deviceId;
     this.handle = handle;
     this.quirks = Quirks.of(facts);
+    this.watchesCommands = !quirks.failsOnlyAfterEvents() && !quirks.finishReportsFailure();
     this.traits =
         new Traits(false, facts.type() == DeviceType.CPU && facts.hasUnifiedMemory(), false);
   }
@@ -109,7 +114,7 @@ final class OpenClContext implements BackendContext {
   /** Waits for all the work on a queue. */
   void finish(MemorySegment queue) {
     if (!quirks.finishSkipsFlushedWork()) {
-      OpenClStatus.checkWait(BlockingCopies.finish(queue.address(), false), "clFinish");
+      OpenClStatus.checkWait(OpenCl.clFinish(queue), "clFinish");
       return;
     }
     MemorySegment cell = Scratch.ofThread();
@@ -126,10 +131,22 @@ final class OpenClContext implements BackendContext {
     }
   }
 
+  /** Waits for a queue, maps a range of a buffer, and returns its address. */
+  long map(MemorySegment queue, MemorySegment buffer, long flags, long offset, long bytes) {
+    MemorySegment status = Scratch.ofThread();
+    MemorySegment none = MemorySegment.NULL;
+    long address =
+        OpenCl.clEnqueueMapBuffer(
+                queue, buffer, OpenCl.CL_TRUE(), flags, offset, bytes, 0, none, none, status)
+            .address();
+    check(status.get(JAVA_INT, 0), "clEnqueueMapBuffer");
+    return address;
+  }
+
   private MemorySegment createQueue(long properties) {
     return create(
         "clCreateCommandQueue",
-        status -> FirstCalls.createQueue(handle, deviceId, properties, status));
+        status -> OpenCl.clCreateCommandQueue(handle, deviceId, properties, status));
   }
 
   private MemorySegment createUrgentQueue(long flags) {
@@ -194,7 +211,7 @@ final class OpenClContext implements BackendContext {
 
   MemorySegment createBuffer(long flags, long byteSize, MemorySegment host) {
     return create(
-        "clCreateBuffer", status -> FirstCalls.createBuffer(handle, flags, byteSize, host, status));
+        "clCreateBuffer", status -> OpenCl.clCreateBuffer(handle, flags, byteSize, host, status));
   }
 
   @Override
@@ -265,6 +282,10 @@ final class OpenClContext implements BackendContext {
           "The cl_mem is not of the stream's context");
       long size = info.int64(OpenCl.CL_MEM_SIZE());
       Validate.isTrue(byteSize <= size, "The cl_mem has %s bytes, not %s", size, byteSize);
+      MemorySegment parent = info.handle(OpenCl.CL_MEM_ASSOCIATED_MEMOBJECT());
+      if (parent.address() != 0) {
+        return new OpenClBuffer(memory, false, parent, info.int64(OpenCl.CL_MEM_OFFSET()));
+      }
     }
     return new OpenClBuffer(memory, false);
   }

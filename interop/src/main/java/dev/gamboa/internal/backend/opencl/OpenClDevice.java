@@ -1,5 +1,7 @@
 package dev.gamboa.internal.backend.opencl;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceType;
 import dev.gamboa.device.ForeignRuntime;
@@ -12,6 +14,7 @@ import dev.gamboa.internal.spi.DeviceFacts;
 import dev.gamboa.internal.spi.GridLimits;
 import dev.gamboa.internal.spi.PlatformFacts;
 import dev.gamboa.internal.spi.StreamOrigin;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -143,10 +146,18 @@ final class OpenClDevice implements BackendDevice {
 
   @Override
   public BackendContext openPrimary() {
-    primary =
-        OpenClStatus.create(
-            "clCreateContext", status -> FirstCalls.createContext(platform, id, status));
+    primary = OpenClStatus.create("clCreateContext", this::createContext);
     return new OpenClContext(this, id, primary);
+  }
+
+  private MemorySegment createContext(MemorySegment status) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment none = MemorySegment.NULL;
+      MemorySegment properties =
+          arena.allocateFrom(JAVA_LONG, OpenCl.CL_CONTEXT_PLATFORM(), platform.address(), 0);
+      MemorySegment devices = arena.allocateFrom(JAVA_LONG, id.address());
+      return OpenCl.clCreateContext(properties, 1, devices, none, none, status);
+    }
   }
 
   @Override

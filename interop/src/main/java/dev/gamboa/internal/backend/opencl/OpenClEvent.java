@@ -6,21 +6,14 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
-import dev.gamboa.internal.backend.common.Downcalls;
 import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.spi.BackendEvent;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import org.apache.commons.lang3.Validate;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Holds one {@code cl_event} after another, since OpenCL makes a new one for each command. */
 final class OpenClEvent implements BackendEvent {
-  private static final MethodHandle RELEASE =
-      Downcalls.withAddresses(
-          OpenCl.clReleaseEvent$address(), OpenCl.clReleaseEvent$descriptor(), 0);
-
   private final double nanosPerTick;
   private long event;
 
@@ -117,13 +110,7 @@ final class OpenClEvent implements BackendEvent {
   @Override
   public void release() {
     if (event != 0) {
-      int status;
-      try {
-        status = (int) RELEASE.invokeExact(event);
-      } catch (Throwable e) {
-        throw ExceptionUtils.<RuntimeException>rethrow(e);
-      }
-      check(status, "clReleaseEvent");
+      check(OpenCl.clReleaseEvent(MemorySegment.ofAddress(event)), "clReleaseEvent");
       event = 0;
     }
   }

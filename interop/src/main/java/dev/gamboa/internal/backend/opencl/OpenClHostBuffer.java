@@ -103,7 +103,7 @@ final class OpenClHostBuffer extends OpenClBuffer implements BackendMemory.Mappe
 
   private void mapOn(MemorySegment queue) {
     long flags = OpenCl.CL_MAP_READ() | OpenCl.CL_MAP_WRITE();
-    long address = Mappings.map(context, queue, handle(), flags, 0, byteSize, Scratch.ofThread());
+    long address = context.map(queue, handle(), flags, 0, byteSize);
     if (address != host.address()) {
       host = Segments.at(address, byteSize);
     }

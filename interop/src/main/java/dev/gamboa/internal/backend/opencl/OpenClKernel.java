@@ -2,38 +2,24 @@ package dev.gamboa.internal.backend.opencl;
 
 import static dev.gamboa.internal.backend.opencl.OpenClStatus.check;
 import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.gamboa.bindings.opencl.OpenCl;
 import dev.gamboa.device.DeviceException;
-import dev.gamboa.internal.backend.common.Downcalls;
+import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.spi.BackendKernel;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.KernelFacts;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A {@code cl_kernel}. */
 final class OpenClKernel implements BackendKernel {
-  /** Takes bare addresses, because the linker would check the scope of six segments. */
-  private static final MethodHandle ENQUEUE =
-      Downcalls.withAddresses(
-          OpenCl.clEnqueueNDRangeKernel$address(),
-          OpenCl.clEnqueueNDRangeKernel$descriptor(),
-          0,
-          1,
-          3,
-          4,
-          5,
-          7,
-          8);
-
   private final MemorySegment kernel;
   private final KernelFacts facts;
   private final int parameterCount;
@@ -43,6 +29,11 @@ final class OpenClKernel implements BackendKernel {
 
   private final int[] heldSizes;
   private long heldSinceBuffer;
+
+  /** The sub-buffers of the launch that is being queued, by parameter, and room to make one. */
+  private final long[] parts;
+
+  private final MemorySegment cell = Scratch.newCell();
 
   /** Native code has the handle, and may have set other arguments. */
   private boolean lent;
@@ -55,6 +46,7 @@ final class OpenClKernel implements BackendKernel {
     List<Parameter> parameters = new ArrayList<>();
     this.parameterCount = info.int32(OpenCl.CL_KERNEL_NUM_ARGS());
     this.heldBits = new long[parameterCount];
+    this.parts = new long[parameterCount];
     this.heldSizes = new int[parameterCount];
     for (int i = 0; i < parameterCount; i++) {
       parameters.add(parameter(kernel, i));
@@ -128,27 +120,53 @@ final class OpenClKernel implements BackendKernel {
     return kernel;
   }
 
-  /** Arguments are state of the kernel, so setting them and queueing it must be one step. */
-  synchronized void enqueue(long queue, KernelCall call, long globalSize, long localSize) {
+  /**
+   * Arguments are state of the kernel, so setting them and queueing it must be one step. Returns
+   * the status of the queueing.
+   */
+  synchronized int enqueue(
+      MemorySegment queue,
+      KernelCall call,
+      MemorySegment globalSize,
+      MemorySegment localSize,
+      MemorySegment event) {
+    // A new buffer may have the handle of a released one, of which the driver keeps details.
+    long latestBuffer = OpenClBuffer.count();
+    if (lent || heldSinceBuffer != latestBuffer) {
+      Arrays.fill(heldSizes, 0);
+      heldSinceBuffer = latestBuffer;
+    }
     try {
-      // A new buffer may have the handle of a released one, of which the driver keeps details.
-      long latestBuffer = OpenClBuffer.count();
-      if (lent || heldSinceBuffer != latestBuffer) {
-        Arrays.fill(heldSizes, 0);
-        heldSinceBuffer = latestBuffer;
-      }
       for (int i = 0; i < parameterCount; i++) {
-        if (heldSizes[i] == 0 || heldSizes[i] != call.size(i) || heldBits[i] != call.bits(i)) {
+        if (call.wholeOf(i) instanceof OpenClBuffer whole) {
+          setPart(i, whole.newSubBuffer(call.bits(i), call.partBytes(i), cell));
+        } else if (heldSizes[i] == 0
+            || heldSizes[i] != call.size(i)
+            || heldBits[i] != call.bits(i)) {
           set(i, call);
         }
       }
-      check(
-          (int)
-              ENQUEUE.invokeExact(
-                  queue, kernel.address(), call.dimensions(), 0L, globalSize, localSize, 0, 0L, 0L),
-          "clEnqueueNDRangeKernel");
-    } catch (Throwable e) {
-      throw ExceptionUtils.<RuntimeException>rethrow(e);
+      return OpenCl.clEnqueueNDRangeKernel(
+          queue, kernel, call.dimensions(), NULL, globalSize, localSize, 0, NULL, event);
+    } finally {
+      releaseParts();
+    }
+  }
+
+  private void setPart(int index, long part) {
+    parts[index] = part;
+    heldSizes[index] = 0;
+    cell.set(JAVA_LONG, 0, part);
+    check(OpenCl.clSetKernelArg(kernel, index, Long.BYTES, cell), "clSetKernelArg");
+  }
+
+  /** The driver keeps each until its command has run. That is queued, so this must not throw. */
+  private void releaseParts() {
+    for (int i = 0; i < parameterCount; i++) {
+      if (parts[i] != 0 && OpenCl.clReleaseMemObject(MemorySegment.ofAddress(parts[i])) != 0) {
+        var _ = OpenCl.clReleaseMemObject(MemorySegment.ofAddress(parts[i]));
+      }
+      parts[i] = 0;
     }
   }
 

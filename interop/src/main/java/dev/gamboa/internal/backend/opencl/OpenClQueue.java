@@ -17,30 +17,27 @@ import dev.gamboa.internal.spi.Rows;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.Set;
 
 /** An in-order command queue, of which it holds a reference. */
 final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
   private static final Traits TRAITS = new Traits(Set.of(ForeignRuntime.OPENCL), true, true);
   private static final int WIDEST_PATTERN = 16;
+  private static final int QUEUED = OpenCl.CL_FALSE();
+  private static final int BLOCKING = OpenCl.CL_TRUE();
 
   private final OpenClContext context;
   private final MemorySegment queue;
-  private final long address;
-  private final boolean trustsFinish;
+  private final LatestCommand latest;
   private final MemorySegment cell = Scratch.newCell();
   private final Runnable flush = this::flush;
-  private final MemorySegment fillEvent;
   private final MemorySegment globalSize;
   private final MemorySegment localSize;
 
   OpenClQueue(OpenClContext context, MemorySegment queue) {
     this.context = context;
     this.queue = queue;
-    this.address = queue.address();
-    this.trustsFinish = !context.quirks.finishSkipsFlushedWork();
-    this.fillEvent = context.quirks.fillNeedsEvent() ? Scratch.newCell() : NULL;
+    this.latest = new LatestCommand(context);
     Arena arena = Arena.ofAuto();
     this.globalSize = arena.allocate(JAVA_LONG, 3);
     this.localSize = arena.allocate(JAVA_LONG, 3);
@@ -73,7 +70,8 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
       BackendMemory target,
       long targetOffset,
       long bytes) {
-    check(
+    MemorySegment out = latest.out();
+    int status =
         OpenCl.clEnqueueCopyBuffer(
             queue,
             source.handle(),
@@ -83,14 +81,15 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
             bytes,
             0,
             NULL,
-            NULL),
-        "clEnqueueCopyBuffer");
+            out);
+    latest.queued(status, "clEnqueueCopyBuffer", out);
   }
 
   @Override
   public boolean copyRows(Rows source, Rows target, long width, long rows) {
     try (Arena arena = Arena.ofConfined()) {
-      check(
+      MemorySegment out = latest.out();
+      latest.queued(
           OpenCl.clEnqueueCopyBufferRect(
               queue,
               source.memory().handle(),
@@ -104,88 +103,74 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
               0,
               0,
               NULL,
-              NULL),
-          "clEnqueueCopyBufferRect");
+              out),
+          "clEnqueueCopyBufferRect",
+          out);
       return true;
     }
   }
 
   @Override
-  public void upload(BackendMemory staging, BackendMemory target, long targetOffset, long bytes) {
-    copyFromHost(staging, 0, target, targetOffset, bytes);
+  public void upload(
+      BackendMemory host, long hostOffset, BackendMemory target, long targetOffset, long bytes) {
+    MemorySegment from = MemorySegment.ofAddress(host.host().address() + hostOffset);
+    MemorySegment out = latest.out();
+    int status =
+        OpenCl.clEnqueueWriteBuffer(
+            queue, target.handle(), QUEUED, targetOffset, bytes, from, 0, NULL, out);
+    latest.queued(status, "clEnqueueWriteBuffer", out);
   }
 
   @Override
-  public void download(BackendMemory source, long sourceOffset, BackendMemory staging, long bytes) {
-    copyToHost(source, sourceOffset, staging, 0, bytes);
-  }
-
-  @Override
-  public void copyFromHost(
-      BackendMemory shared,
-      long sharedOffset,
-      BackendMemory target,
-      long targetOffset,
-      long bytes) {
-    long host = ((OpenClHostBuffer) shared).host().address() + sharedOffset;
-    check(
-        QueuedCopies.write(address, ((OpenClBuffer) target).address, targetOffset, bytes, host),
-        "clEnqueueWriteBuffer");
-  }
-
-  @Override
-  public void copyToHost(
-      BackendMemory source,
-      long sourceOffset,
-      BackendMemory shared,
-      long sharedOffset,
-      long bytes) {
-    long host = ((OpenClHostBuffer) shared).host().address() + sharedOffset;
-    check(
-        QueuedCopies.read(address, ((OpenClBuffer) source).address, sourceOffset, bytes, host),
-        "clEnqueueReadBuffer");
+  public void download(
+      BackendMemory source, long sourceOffset, BackendMemory host, long hostOffset, long bytes) {
+    MemorySegment to = MemorySegment.ofAddress(host.host().address() + hostOffset);
+    MemorySegment out = latest.out();
+    int status =
+        OpenCl.clEnqueueReadBuffer(
+            queue, source.handle(), QUEUED, sourceOffset, bytes, to, 0, NULL, out);
+    latest.queued(status, "clEnqueueReadBuffer", out);
   }
 
   @Override
   public void write(MemorySegment source, BackendMemory target, long targetOffset, long bytes) {
     check(
-        BlockingCopies.write(address, ((OpenClBuffer) target).address, targetOffset, bytes, source),
+        OpenCl.clEnqueueWriteBuffer(
+            queue, target.handle(), BLOCKING, targetOffset, bytes, source, 0, NULL, NULL),
         "clEnqueueWriteBuffer");
     // Its return promises only that the source is free; Intel's small writes land later.
-    if (source.isNative() || !trustsFinish) {
-      context.finish(queue);
-    } else {
-      OpenClStatus.checkWait(BlockingCopies.finish(address, true), "clFinish");
-    }
+    synchronize();
   }
 
   @Override
   public void read(BackendMemory source, long sourceOffset, MemorySegment target, long bytes) {
     check(
-        BlockingCopies.read(address, ((OpenClBuffer) source).address, sourceOffset, bytes, target),
+        OpenCl.clEnqueueReadBuffer(
+            queue, source.handle(), BLOCKING, sourceOffset, bytes, target, 0, NULL, NULL),
         "clEnqueueReadBuffer");
-  }
-
-  @Override
-  public boolean copiesInNativeCode() {
-    return true;
+    latest.check();
   }
 
   @Override
   public long map(BackendMemory memory, long offset, long bytes, boolean forWriting) {
     long flags = forWriting ? OpenCl.CL_MAP_WRITE_INVALIDATE_REGION() : OpenCl.CL_MAP_READ();
-    return Mappings.map(context, queue, memory.handle(), flags, offset, bytes, cell);
+    return context.map(queue, memory.handle(), flags, offset, bytes);
   }
 
   @Override
   public void unmap(BackendMemory memory, long address) {
-    int status = Mappings.unmap(queue, memory.handle(), address);
+    int status = tryToUnmap(memory, address);
     if (status != 0) {
       // Left mapped, the memory could never be used again.
-      Undo.quietly(
-          () -> check(Mappings.unmap(queue, memory.handle(), address), "clEnqueueUnmapMemObject"));
+      var _ = tryToUnmap(memory, address);
       check(status, "clEnqueueUnmapMemObject");
     }
+    synchronize();
+  }
+
+  private int tryToUnmap(BackendMemory memory, long address) {
+    MemorySegment mapped = MemorySegment.ofAddress(address);
+    return OpenCl.clEnqueueUnmapMemObject(queue, memory.handle(), mapped, 0, NULL, NULL);
   }
 
   @Override
@@ -205,15 +190,12 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
   private void fillFromCell(BackendMemory target, long offset, long bytes) {
     // Drivers write one pattern at a time, so use the widest that divides the range.
     long width = Long.lowestOneBit(offset | bytes | WIDEST_PATTERN);
-    check(
+    // On macOS a fill that is given no event corrupts data; there every command gets one.
+    MemorySegment out = latest.out();
+    int status =
         OpenCl.clEnqueueFillBuffer(
-            queue, target.handle(), cell, width, offset, bytes, 0, NULL, fillEvent),
-        "clEnqueueFillBuffer");
-    if (fillEvent.address() != 0) {
-      OpenClEvent event = new OpenClEvent();
-      event.take(fillEvent);
-      Undo.quietly(event::release);
-    }
+            queue, target.handle(), cell, width, offset, bytes, 0, NULL, out);
+    latest.queued(status, "clEnqueueFillBuffer", out);
   }
 
   @Override
@@ -222,13 +204,14 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
       globalSize.setAtIndex(JAVA_LONG, axis, call.groupCount(axis) * call.groupExtent(axis));
       localSize.setAtIndex(JAVA_LONG, axis, call.groupExtent(axis));
     }
+    MemorySegment out = latest.out();
+    int status;
     try {
-      ((OpenClKernel) kernel).enqueue(address, call, globalSize.address(), localSize.address());
+      status = ((OpenClKernel) kernel).enqueue(queue, call, globalSize, localSize, out);
     } catch (DeviceException e) {
       throw context.diagnosed(e);
-    } finally {
-      Reference.reachabilityFence(this);
     }
+    latest.queued(status, "clEnqueueNDRangeKernel", out);
   }
 
   @Override
@@ -252,9 +235,11 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
   public void record(BackendEvent event) {
     OpenClEvent marker = (OpenClEvent) event;
     marker.release();
-    check(OpenCl.clEnqueueMarkerWithWaitList(queue, 0, NULL, cell), "clEnqueueMarkerWithWaitList");
-    marker.take(cell);
+    MemorySegment out = Scratch.ofThread();
+    check(OpenCl.clEnqueueMarkerWithWaitList(queue, 0, NULL, out), "clEnqueueMarkerWithWaitList");
+    marker.take(out);
     flush();
+    latest.check();
   }
 
   private void flush() {
@@ -267,13 +252,17 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
   }
 
   private void waitForList(MemorySegment list) {
-    check(
-        OpenCl.clEnqueueBarrierWithWaitList(queue, 1, list, NULL), "clEnqueueBarrierWithWaitList");
+    MemorySegment out = latest.out();
+    latest.queued(
+        OpenCl.clEnqueueBarrierWithWaitList(queue, 1, list, out),
+        "clEnqueueBarrierWithWaitList",
+        out);
   }
 
   @Override
   public void waitForForeign(MemorySegment event) {
     OpenClEvent.prepareForeign(context, event);
+    context.watchesCommands = true;
     cell.set(JAVA_LONG, 0, event.address());
     waitForList(cell);
   }
@@ -286,10 +275,12 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
   @Override
   public void synchronize() {
     context.finish(queue);
+    latest.check();
   }
 
   @Override
   public void release() {
+    latest.release();
     check(OpenCl.clReleaseCommandQueue(queue), "clReleaseCommandQueue");
   }
 }

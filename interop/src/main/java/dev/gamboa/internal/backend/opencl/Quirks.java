@@ -6,16 +6,24 @@ import dev.gamboa.internal.spi.DeviceFacts;
  * Where one driver parts from the specification.
  *
  * @param finishSkipsFlushedWork rusticl of Mesa 22.3: {@code clFinish} does not wait for that
- * @param fillNeedsEvent macOS: a fill that is given no event corrupts data
+ * @param finishReportsFailure NVIDIA: {@code clFinish} tells of a failed command, with no event
+ * @param failsOnlyAfterEvents PoCL's basic device runs a command inside the call that queues it,
+ *     unless it has to wait for someone's event
  * @param nanosPerTick Apple silicon gives profiling times in ticks of a 24 MHz clock
  */
-record Quirks(boolean finishSkipsFlushedWork, boolean fillNeedsEvent, double nanosPerTick) {
+record Quirks(
+    boolean finishSkipsFlushedWork,
+    boolean finishReportsFailure,
+    boolean failsOnlyAfterEvents,
+    double nanosPerTick) {
   static Quirks of(DeviceFacts facts) {
     String platform = facts.platform().name();
     boolean apple = platform.equals("Apple");
     return new Quirks(
         platform.equals("rusticl"),
-        apple,
+        platform.startsWith("NVIDIA"),
+        platform.equals("Portable Computing Language")
+            && facts.name().matches("(basic|cpu-minimal)-.*"),
         apple && facts.name().startsWith("Apple ") ? 125.0 / 3 : 1);
   }
 }

@@ -17,6 +17,7 @@ final class Events {
   private static final EventType COPY = EventType.getEventType(Copy.class);
   private static final EventType COMPILE = EventType.getEventType(Compile.class);
   private static final EventType LAUNCH = EventType.getEventType(KernelLaunch.class);
+  private static final EventType REPLAY = EventType.getEventType(Replay.class);
   private static final EventType WAIT = EventType.getEventType(Wait.class);
 
   private Events() {}
@@ -35,6 +36,10 @@ final class Events {
 
   static @Nullable Span launch() {
     return LAUNCH.isEnabled() ? new KernelLaunch().started() : null;
+  }
+
+  static @Nullable Span replay() {
+    return REPLAY.isEnabled() ? new Replay().started() : null;
   }
 
   static @Nullable Span waiting() {
@@ -115,6 +120,17 @@ final class Events {
     void describe(long amount, String detail) {
       groups = amount;
       kernel = detail;
+    }
+  }
+
+  @Name("dev.gamboa.Replay")
+  @Label("Replay of a Recording")
+  static final class Replay extends OnDevice {
+    long operations;
+
+    @Override
+    void describe(long amount, String detail) {
+      operations = amount;
     }
   }
 

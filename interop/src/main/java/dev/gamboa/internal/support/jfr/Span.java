@@ -34,6 +34,10 @@ public interface Span {
     return mayRecord() ? Events.launch() : null;
   }
 
+  static @Nullable Span replay() {
+    return mayRecord() ? Events.replay() : null;
+  }
+
   static @Nullable Span waiting() {
     return mayRecord() ? Events.waiting() : null;
   }

@@ -1,0 +1,126 @@
+package dev.gamboa.internal.order.uses;
+
+import dev.gamboa.internal.order.uses.Footprint.Touch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unfinished reads and writes of one stretch of memory, under whichever buffer's name.
+ *
+ * <p>While it is private to a stream, that stream's lock guards it. Once a second stream has used
+ * it, the one lock of {@link Trail} does.
+ */
+@SuppressWarnings("ReferenceEquality") // A stream is equal only to itself.
+public final class Uses {
+  /** So many lanes are kept for reuse, so that a buffer can go back and forth with no garbage. */
+  private static final int SPARE_LANES = 4;
+
+  /** One stream's uses. */
+  private static final class Lane {
+    final Ranges reads = new Ranges();
+    final Ranges writes = new Ranges();
+    Progress stream;
+    long latest;
+
+    Lane(Progress stream) {
+      this.stream = stream;
+    }
+
+    boolean isOver() {
+      return stream.hasReached(latest);
+    }
+  }
+
+  private final List<Lane> lanes = new ArrayList<>();
+
+  /** The one stream that has used it. It changes once, to null, under that stream's lock. */
+  volatile @Nullable Progress home;
+
+  /** A thread that keeps being overtaken here, and that all others have to let pass. */
+  public volatile @Nullable Thread claimant;
+
+  /**
+   * Creates it with no uses.
+   *
+   * @param home the stream that it starts out private to, if any
+   */
+  public Uses(@Nullable Progress home) {
+    this.home = home;
+  }
+
+  public boolean isPrivateTo(Progress stream) {
+    return home == stream;
+  }
+
+  void findEarlier(Trail asker, Touch touch, List<Conflict> found) {
+    if (lanes.size() > SPARE_LANES) {
+      lanes.removeIf(Lane::isOver);
+    }
+    for (int i = 0; i < lanes.size(); i++) {
+      Lane lane = lanes.get(i);
+      if (lane.stream != asker.stream && !lane.isOver()) {
+        long position = lane.writes.latestIn(touch.start, touch.end);
+        if (touch.writes) {
+          position = Math.max(position, lane.reads.latestIn(touch.start, touch.end));
+        }
+        if (!asker.isBehind(lane.stream, position)) {
+          found.add(new Conflict.Earlier(this, lane.stream, position));
+        }
+      }
+    }
+  }
+
+  void add(Progress stream, Touch touch, long position) {
+    Lane lane = laneOf(stream);
+    (touch.writes ? lane.writes : lane.reads).put(touch.start, touch.end, position, stream);
+    lane.latest = Math.max(lane.latest, position);
+  }
+
+  /** A write that follows the other streams' uses stands for them from now on. */
+  void supersede(Progress writer, Touch touch) {
+    for (int i = 0; i < lanes.size(); i++) {
+      Lane lane = lanes.get(i);
+      if (lane.stream != writer && !lane.isOver()) {
+        forget(lane, lane.reads, touch);
+        forget(lane, lane.writes, touch);
+      }
+    }
+  }
+
+  private static void forget(Lane lane, Ranges ranges, Touch touch) {
+    if (ranges.latestIn(touch.start, touch.end) > 0) {
+      ranges.put(touch.start, touch.end, 0, lane.stream);
+    }
+  }
+
+  void tell(Progress stream, long position) {
+    Lane lane = laneOf(stream);
+    lane.reads.replace(Trail.UNTOLD, position);
+    lane.writes.replace(Trail.UNTOLD, position);
+    lane.latest =
+        Math.max(
+            lane.reads.latestIn(Long.MIN_VALUE, Long.MAX_VALUE),
+            lane.writes.latestIn(Long.MIN_VALUE, Long.MAX_VALUE));
+  }
+
+  private Lane laneOf(Progress stream) {
+    Lane spare = null;
+    for (int i = 0; i < lanes.size(); i++) {
+      Lane lane = lanes.get(i);
+      if (lane.stream == stream) {
+        return lane;
+      }
+      spare = spare == null && lane.isOver() ? lane : spare;
+    }
+    if (spare == null) {
+      spare = new Lane(stream);
+      lanes.add(spare);
+    }
+    spare.stream = stream;
+    spare.latest = 0;
+    spare.reads.clear();
+    spare.writes.clear();
+    return spare;
+  }
+}
