@@ -201,6 +201,17 @@ class CompileCacheTest {
   }
 
   @Test
+  void anEditIsSeenInAHeaderThatOnlyAStandInIncludes() throws IOException {
+    Source source =
+        Source.cuda("#include <cmath>\n__global__ void k(int *out) { *out = VALUE; }")
+            .withOptions("-I" + root);
+    for (int value : new int[] {1, 2}) {
+      Files.writeString(root.resolve("math.h"), "#define VALUE " + value + "\n");
+      assertThat(resultOf(Devices.get(0), source)).isEqualTo(value);
+    }
+  }
+
+  @Test
   void anEditBehindALinkIsSeen() throws IOException {
     Path library = Files.createDirectories(root.resolve("package/include"));
     Files.writeString(library.resolve("api.h"), "#include \"../value.h\"\n");

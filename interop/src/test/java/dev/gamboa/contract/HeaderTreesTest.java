@@ -140,7 +140,7 @@ class HeaderTreesTest extends KernelContract {
 
     boolean openCl = device.runtimes().contains(ForeignRuntime.OPENCL);
     for (Source.Language language :
-        List.of(openCl ? Source.Language.OPENCL : Source.Language.CUDA)) {
+        List.of(openCl ? Source.Language.OPENCL : Source.Language.CUDA, Source.Language.PORTABLE)) {
       String text =
           (language == Source.Language.CUDA ? "__global__ void k(" : "kernel void k(global ")
               + "int *x) {\n  const int table[] = {"

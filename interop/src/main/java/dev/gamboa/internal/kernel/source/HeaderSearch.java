@@ -65,7 +65,7 @@ public final class HeaderSearch implements AutoCloseable {
   }
 
   /** Returns false if a compiler might find a file of the user's where this search found none. */
-  public boolean isCertain() {
+  boolean isCertain() {
     return certain;
   }
 

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,12 @@ public final class Includes {
       return Compilation.COPY + number + ".h";
     }
   }
+
+  /** The library's stand-ins include these, and so may reach a namesake in the user's folders. */
+  private static final List<String> WANTED_BY_STAND_INS =
+      List.of(
+          StringUtils.split(
+              "stddef.h stdint.h stdlib.h math.h cstddef cstdint cstdlib cmath climits cfloat type_traits"));
 
   private final HeaderSearch search;
   private final boolean cpp;
@@ -57,6 +64,12 @@ public final class Includes {
       int followed = units.size();
       for (String name : new TreeSet<>(search.source.headers().keySet())) {
         aliases.put(name, unitOf(search.inMemory(name)));
+      }
+      for (String name : cpp ? WANTED_BY_STAND_INS : List.<String>of()) {
+        Header own = isInAFolder(name) ? search.main().find(name, false) : null;
+        if (own != null) {
+          aliases.put(name, unitOf(own));
+        }
       }
       followFrom(followed);
     }
