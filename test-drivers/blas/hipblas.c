@@ -94,10 +94,11 @@ hipblasStatus_t hipblasDestroy(hipblasHandle_t opaque) {
 /* rocBLAS looks at both streams, so the old one must still exist. */
 hipblasStatus_t hipblasSetStream(hipblasHandle_t opaque, hipStream_t stream) {
     struct _rocblas_handle *handle = opaque;
-    hipStreamCaptureStatus status;
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone, old = hipStreamCaptureStatusNone;
     if (stream == handle->stream) return HIPBLAS_STATUS_SUCCESS;
     REFUSE_UNLESS(!stream || !hipStreamIsCapturing(stream, &status));
-    REFUSE_UNLESS(!handle->stream || !hipStreamIsCapturing(handle->stream, &status));
+    REFUSE_UNLESS(!handle->stream || !hipStreamIsCapturing(handle->stream, &old));
+    REFUSE_UNLESS(!stream || status || old || hipStreamQuery(stream) != hipErrorInvalidHandle);
     handle->stream = stream;
     return HIPBLAS_STATUS_SUCCESS;
 }

@@ -65,6 +65,11 @@ final class CudaDialect implements Dialect {
   }
 
   @Override
+  public void exchangeCaptureMode(MemorySegment cell) {
+    var _ = Cuda.cuThreadExchangeStreamCaptureMode(cell);
+  }
+
+  @Override
   public void captureInfo(
       Interop io, MemorySegment stream, MemorySegment status, MemorySegment number) {
     io.check(

@@ -39,6 +39,9 @@ interface Dialect {
   /** Throws unless a stream's handle is of the kind that the library takes. */
   default void checkStream(DeviceStream stream) {}
 
+  /** Swaps this thread's capture mode with the one in a cell. That fails only for a bad mode. */
+  void exchangeCaptureMode(MemorySegment cell);
+
   /** Writes whether a stream is being captured, and if so the capture's number. */
   void captureInfo(Interop io, MemorySegment stream, MemorySegment status, MemorySegment number);
 }

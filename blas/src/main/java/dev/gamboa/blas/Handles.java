@@ -78,7 +78,7 @@ final class Handles {
         home.run(
             () -> {
               all.add(new Handle(dialect));
-              dialect.configure(all.getLast().address);
+              all.getLast().configure();
             });
       }
       // So that a captured stream has nothing to wait for.

@@ -93,6 +93,11 @@ final class HipDialect implements Dialect {
   }
 
   @Override
+  public void exchangeCaptureMode(MemorySegment cell) {
+    var _ = Hip.hipThreadExchangeStreamCaptureMode(cell);
+  }
+
+  @Override
   public void captureInfo(
       Interop io, MemorySegment stream, MemorySegment status, MemorySegment number) {
     if (stream.address() != 0) {
