@@ -36,7 +36,7 @@ class RoutinesTest {
                 Stream.of(Element.FLOAT, Element.DOUBLE).map(type -> arguments(device, type)));
   }
 
-  /** CLBlast takes many seconds to compile each kind of GEMM. */
+  /** PoCL takes many seconds to compile each kind of GEMM. */
   static Stream<Arguments> matrixTypes() {
     return Stream.concat(
         vectorTypes()
@@ -44,7 +44,7 @@ class RoutinesTest {
                 pair ->
                     TestDevices.LONG
                         || pair.get()[1] == Element.FLOAT
-                        || !TestDevices.isOpenCl((Device) pair.get()[0])),
+                        || !TestDevices.isPocl((Device) pair.get()[0])),
         TestDevices.withStandIns().stream().map(device -> arguments(device, Element.HALF)));
   }
 

@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 final class TestDevices {
   static final boolean LONG = Boolean.getBoolean("gamboa.test.long");
 
+  private static final String POCL = "Portable Computing Language";
+
   private TestDevices() {}
 
   static List<Device> all() {
@@ -26,7 +28,7 @@ final class TestDevices {
   }
 
   static Device of(String runtime) {
-    String platform = System.getProperty("gamboa.test.platform", "Portable Computing Language");
+    String platform = System.getProperty("gamboa.test.platform", POCL);
     List<Device> found =
         Devices.all().stream()
             .filter(device -> device.runtimes().getFirst().ompName().equals(runtime))
@@ -34,6 +36,10 @@ final class TestDevices {
             .toList();
     assertThat(found).as("devices of " + runtime).isNotEmpty();
     return found.getLast();
+  }
+
+  static boolean isPocl(Device device) {
+    return device.info().platform().name().equals(POCL);
   }
 
   static boolean isOpenCl(Device device) {
