@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.gamboa.blas.generated.Clblast;
 import dev.gamboa.device.Device;
+import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Operations;
 import dev.gamboa.device.UnavailableException;
@@ -128,14 +129,22 @@ final class OpenClLibrary implements Library {
     return to.add(memory(operand), offset(operand), 1L);
   }
 
-  /** CLBlast's fastest kernels need an offset of 0, so a slice has its own handle if it can. */
   private MemorySegment memory(Matrix<?> operand) {
-    return offset(operand) == 0 ? operand.span.handle() : operand.span.baseHandle();
+    return hasOwnHandle(operand.span) ? operand.span.handle() : operand.span.baseHandle();
   }
 
   private long offset(Matrix<?> operand) {
-    long bytes = operand.span.baseOffset();
-    return bytes % alignment == 0 ? 0 : bytes / operand.span.elementLayout().byteSize();
+    DeviceArray<?> span = operand.span;
+    return hasOwnHandle(span) ? 0 : span.baseOffset() / span.elementLayout().byteSize();
+  }
+
+  /**
+   * CLBlast's fastest kernels need an offset of 0. But a slice's handle lasts as long as the whole
+   * buffer, so one is made only where it matters.
+   */
+  private boolean hasOwnHandle(DeviceArray<?> span) {
+    return span.baseOffset() % alignment == 0
+        && (span.byteSize() >= 256 << 10 || span.baseOffset() > Integer.MAX_VALUE);
   }
 
   private static int transpose(Matrix<?> operand) {

@@ -222,7 +222,9 @@ class RoutinesTest {
         device,
         type,
         () -> {
-          int length = size() * (random.nextInt(6) == 0 ? 128 : 1);
+          // OpenCL takes a long slice by a handle of its own.
+          int longest = TestDevices.isOpenCl(device) ? 66_000 : 1000;
+          int length = random.nextInt(8) == 0 ? longest : size() * (random.nextInt(6) == 0 ? 128 : 1);
           check.accept(Operand.vector(random, length), Operand.vector(random, length));
         });
   }
