@@ -132,7 +132,13 @@ final class Handles {
   }
 
   private synchronized DeviceBuffer workspaceOf(Recorder recorder) {
-    return ofRecordings.computeIfAbsent(recorder, _ -> ownWorkspace());
+    return ofRecordings.computeIfAbsent(
+        recorder,
+        _ -> {
+          DeviceBuffer workspace = home.stream().allocate(workspaceBytes);
+          recorder.closeWithRecording(workspace);
+          return workspace;
+        });
   }
 
   /** Nobody tells us when the owner destroys its graph, so this one stays until the close. */

@@ -224,7 +224,8 @@ class RoutinesTest {
         () -> {
           // OpenCL takes a long slice by a handle of its own.
           int longest = TestDevices.isOpenCl(device) ? 66_000 : 1000;
-          int length = random.nextInt(8) == 0 ? longest : size() * (random.nextInt(6) == 0 ? 128 : 1);
+          int length =
+              random.nextInt(8) == 0 ? longest : size() * (random.nextInt(6) == 0 ? 128 : 1);
           check.accept(Operand.vector(random, length), Operand.vector(random, length));
         });
   }
