@@ -3,7 +3,6 @@ package dev.gamboa.offload;
 import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.DeviceBuffer;
-import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.internal.runtime.Core;
@@ -93,23 +92,10 @@ final class DataEnvironment {
     return entry != null && entry.range.holds(range) && entry.scope.isAlive() ? entry : null;
   }
 
-  /** Returns a mapping's device memory, ready for work on the stream; null if it is absent. */
+  /** Returns a mapping's device memory, or null if it is absent. */
   @Nullable DeviceBuffer mapped(Mapping mapping) {
-    return locked(
-        () -> {
-          Entry entry = find(mapping);
-          if (entry == null) {
-            return null;
-          }
-          followWrites(entry);
-          return entry.slice(mapping.range);
-        });
-  }
-
-  private void followWrites(Entry entry) {
-    if (entry.written != null) {
-      stream.waitFor(entry.written);
-    }
+    Entry entry = locked(() -> find(mapping));
+    return entry == null ? null : entry.slice(mapping.range);
   }
 
   /**
@@ -152,15 +138,8 @@ final class DataEnvironment {
   }
 
   private void copyIn(List<Item> items, Predicate<Item> due) {
-    counted(items).forEach(this::followWrites);
-    List<Item> copied = copies(items, item -> item.mapping.copiesIn() && due.test(item));
-    for (Item item : copied) {
+    for (Item item : copies(items, item -> item.mapping.copiesIn() && due.test(item))) {
       stream.copy(item.mapping.segment, requireNonNull(item.entry).slice(item.mapping.range));
-    }
-    if (!copied.isEmpty()) {
-
-      DeviceEvent written = Core.recordUntimedEvent(stream);
-      counted(copied).forEach(entry -> entry.written = written);
     }
   }
 
@@ -182,25 +161,36 @@ final class DataEnvironment {
   }
 
   /** Waits outside the lock if the host is going to read, so that other streams are not held up. */
-  private void awaitIfHostReads(List<Mapping> mappings) {
-    if (mappings.stream().anyMatch(mapping -> mapping.copiesOut() || isShared(mapping))) {
+  private void awaitIfHostReads(List<Mapping> mappings, boolean updates) {
+    boolean reads = false;
+    for (Mapping mapping : mappings) {
+      reads |= locked(() -> followWriters(mapping, updates)) || mapping.copiesOut();
+    }
+    if (reads) {
       stream.synchronize();
     }
   }
 
-  private boolean isShared(Mapping mapping) {
+  /** Returns whether the host is about to read a range that is present. */
+  private boolean followWriters(Mapping mapping, boolean updates) {
     Entry entry = holding(mapping.range);
-    return entry != null && entry.shared;
+    if (entry == null
+        || !(entry.shared
+            || (mapping.copiesOut() && (updates || mapping.always || entry.count == 1)))) {
+      return false;
+    }
+    Core.follow(stream, entry.slice(mapping.range).asReadOnly());
+    return true;
   }
 
   void exit(List<Mapping> mappings) {
-    awaitIfHostReads(mappings);
+    awaitIfHostReads(mappings, false);
     var _ = locked(() -> leave(findAll(mappings), true));
   }
 
   /** Leaves a construct that {@link #enter} began, first waiting if the host is going to read. */
   void close(List<Item> items) {
-    awaitIfHostReads(items.stream().map(Item::mapping).toList());
+    awaitIfHostReads(items.stream().map(Item::mapping).toList(), false);
     closeNow(items, true);
   }
 
@@ -244,7 +234,6 @@ final class DataEnvironment {
       for (Item item : items) {
         checkWritable(item.mapping);
         Entry entry = requireNonNull(item.entry);
-        followWrites(entry);
         arrived.add(arena.allocate(item.mapping.range.size()));
         stream.copy(entry.slice(item.mapping.range), arrived.getLast());
       }
@@ -267,9 +256,7 @@ final class DataEnvironment {
   }
 
   void update(List<Mapping> mappings) {
-    if (mappings.stream().anyMatch(Mapping::copiesOut)) {
-      stream.synchronize();
-    }
+    awaitIfHostReads(mappings.stream().filter(Mapping::copiesOut).toList(), true);
     var _ =
         locked(
             () -> {

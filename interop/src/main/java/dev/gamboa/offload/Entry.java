@@ -1,9 +1,7 @@
 package dev.gamboa.offload;
 
 import dev.gamboa.device.DeviceBuffer;
-import dev.gamboa.device.DeviceEvent;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** One range of a present table and its device memory. Guarded by the table's lock. */
 final class Entry {
@@ -17,9 +15,6 @@ final class Entry {
   final boolean shared;
 
   long count;
-
-  /** Follows the latest copy to the device, for constructs on other streams to wait for. */
-  @Nullable DeviceEvent written;
 
   Entry(MemorySegment segment, DeviceBuffer buffer, boolean shared) {
     this.range = HostRange.of(segment);

@@ -32,6 +32,13 @@ final class HostCall {
 
   static void run(
       DeviceStream stream, HostFunction function, @Nullable Grid grid, List<Object> values) {
+    for (Object value : values) {
+      if (value instanceof SharedBuffer shared) {
+        Core.follow(stream, shared);
+      } else if (value instanceof Item(_, Entry entry) && entry != null && entry.shared) {
+        Core.follow(stream, entry.buffer);
+      }
+    }
     stream.synchronize();
     List<Object> resolved = values.stream().map(HostCall::resolve).toList();
     List<DeviceBuffer> buffers =

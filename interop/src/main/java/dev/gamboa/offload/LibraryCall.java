@@ -2,7 +2,7 @@ package dev.gamboa.offload;
 
 import dev.gamboa.interop.Interop;
 
-/** A variant that calls a native library, on the calling thread. */
+/** A variant that calls a native library, on the calling thread and inside {@link Interop#run}. */
 @FunctionalInterface
 public interface LibraryCall {
   /**

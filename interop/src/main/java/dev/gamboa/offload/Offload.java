@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * OpenMP's target constructs, on one stream. The present table is the device's, so data mapped
- * through one stream is present for all. On the host, every range is present and maps to itself.
+ * through one stream is present for all, and its uses are ordered between streams as any buffer's
+ * are. On the host, every range is present and maps to itself.
  *
  * <p>A construct that fails leaves counts and host data as they were, except for what a Java
  * variant wrote to memory that maps to itself. A range that partly overlaps an entry gives {@link
@@ -99,8 +100,8 @@ public final class Offload {
   }
 
   /**
-   * Returns the device memory of a present segment, for work on this stream. It is a slice, valid
-   * while the range stays mapped.
+   * Returns the device memory of a present segment. It is a slice, valid while the range stays
+   * mapped.
    *
    * @throws IllegalStateException if it is absent
    * @throws IllegalArgumentException for a heap segment on the host, where it has no address

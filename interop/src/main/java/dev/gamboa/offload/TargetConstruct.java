@@ -83,13 +83,10 @@ record TargetConstruct(
     try (DeviceArguments onDevice = new DeviceArguments(stream)) {
       List<Object> translated = onDevice.translate(values);
       if (variant instanceof Variant.OfLibrary library) {
-        for (Object value : translated) {
-          if (value instanceof DeviceBuffer buffer) {
-            buffer.usedOn(stream);
-          }
-        }
+        DeviceBuffer[] buffers =
+            translated.stream().filter(DeviceBuffer.class::isInstance).toArray(DeviceBuffer[]::new);
         try (Interop interop = Interop.of(stream, library.selector().runtimes())) {
-          library.call().call(new Arguments(translated, null), interop);
+          interop.run(() -> library.call().call(new Arguments(translated, null), interop), buffers);
         }
       } else {
         stream.launch(requireNonNull(kernel), requireNonNull(grid), translated.toArray());

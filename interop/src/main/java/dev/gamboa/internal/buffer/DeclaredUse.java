@@ -7,7 +7,7 @@ import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
 
 /** Buffers that native code works on. It writes each of them, unless that is read-only. */
-final class DeclaredUse extends Operand {
+public final class DeclaredUse extends Operand {
   /** The operations that give its work a place in the stream. They call no driver. */
   enum Step implements Operation<DeclaredUse, Object> {
     BEFORE_CALL(Ending.ORDERED),
@@ -40,6 +40,13 @@ final class DeclaredUse extends Operand {
 
   private DeclaredUse(CoreBuffer[] buffers) {
     this.buffers = buffers;
+  }
+
+  /**
+   * Orders a stream after other streams' work on a buffer, for a host that will wait and use it.
+   */
+  public static void follow(Timeline timeline, CoreBuffer buffer) {
+    submit(Step.BEFORE_CALL, timeline, buffer);
   }
 
   static void submit(Step step, Timeline timeline, CoreBuffer... buffers) {

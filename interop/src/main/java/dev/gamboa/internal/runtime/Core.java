@@ -7,7 +7,10 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.buffer.CoreBuffer;
+import dev.gamboa.internal.buffer.CoreSharedBuffer;
+import dev.gamboa.internal.buffer.DeclaredUse;
 import dev.gamboa.internal.kernel.Languages;
+import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.support.Debug;
 import java.lang.foreign.MemorySegment;
@@ -44,6 +47,19 @@ public final class Core {
    */
   public static void markExported(DeviceBuffer buffer) {
     ((CoreBuffer) buffer).markExported();
+  }
+
+  /**
+   * Makes the next wait for a stream cover other streams' work on a buffer. For shared memory that
+   * is their work on any part of it, since the host gets its turn only for the whole.
+   */
+  public static void follow(DeviceStream stream, DeviceBuffer buffer) {
+    Timeline timeline = ((CoreStream) stream).timeline();
+    if (!(buffer instanceof CoreSharedBuffer shared)) {
+      DeclaredUse.follow(timeline, (CoreBuffer) buffer);
+    } else if (!shared.awaitsHandover()) {
+      DeclaredUse.follow(timeline, shared.owner);
+    }
   }
 
   public static void checkOpen(DeviceStream stream) {

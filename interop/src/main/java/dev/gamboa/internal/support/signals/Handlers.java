@@ -3,7 +3,6 @@ package dev.gamboa.internal.support.signals;
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.gamboa.internal.support.calls.WordCalls;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -132,7 +131,7 @@ final class Handlers {
   /** Calls a function that installs handlers, and takes SIGSEGV back before anything else. */
   void undo(MemorySegment install) {
     MemorySegment onFault = histories.getFirst().getLast();
-    WordCalls.call(install, 0, 0, 0);
+    Libc.call(install, 0, 0, 0);
     Libc.sigaction(SIGSEGV, onFault, current);
     if (handlerOf(current) != handlerOf(onFault)) {
       noteLlvm(handlerOf(current));

@@ -1,19 +1,32 @@
 package dev.gamboa.internal.support.signals;
 
-import static dev.gamboa.internal.support.calls.WordCalls.call;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The C library's calls for signals and loaded libraries. File names are bytes, as Latin-1. */
 final class Libc {
   private static final int LAZY_AND_ONLY_IF_LOADED = 0x1 | 0x4;
   private static final long WHOLE_PROCESS = 0;
+
+  /**
+   * The JVM takes some ten milliseconds to link each new signature, and these calls are made at
+   * every start. So they share the one that the loader has linked: on a 64-bit platform each
+   * integer or pointer has a register to itself, and a narrower or an unused one does no harm.
+   */
+  private static final MethodHandle SIX_WORDS =
+      Linker.nativeLinker()
+          .downcallHandle(
+              FunctionDescriptor.of(
+                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
   private static final MemorySegment SIGACTION = function("sigaction");
   private static final MemorySegment DLADDR = function("dladdr");
@@ -22,6 +35,14 @@ final class Libc {
 
   private static MemorySegment function(String name) {
     return Linker.nativeLinker().defaultLookup().findOrThrow(name);
+  }
+
+  static long call(MemorySegment function, long a, long b, long c) {
+    try {
+      return (long) SIX_WORDS.invokeExact(function, a, b, c, 0L, 0L, 0L);
+    } catch (Throwable failure) {
+      throw ExceptionUtils.<RuntimeException>rethrow(failure);
+    }
   }
 
   static void sigaction(int signal, MemorySegment action, MemorySegment previous) {
