@@ -158,6 +158,17 @@ class BinariesTest {
   }
 
   @Test
+  void idleMemoryMakesRoomForAFunctionThatIsLoadedLate() {
+    try (Program program = device.compile(SOURCE);
+        DeviceStream stream = device.newStream()) {
+      stream.allocate(8 << 20).close();
+      TestDriver.named("cuda").fail("cuModuleGetFunction", 0, Cuda.CUDA_ERROR_OUT_OF_MEMORY());
+      assertThat(program.kernel("k").name()).isEqualTo("k");
+      assertThat(device.memoryStats().cachedBytes()).isLessThan(8 << 20);
+    }
+  }
+
+  @Test
   void handlesWorkWithTheRawBindings() {
     try (Program program = device.compile(SOURCE);
         Interop io = Interop.init(device, InteropType.TARGETSYNC);

@@ -188,7 +188,8 @@ public final class CoreProgram extends StreamResource implements Program {
   public Kernel kernel(String name) {
     checkOpen();
     CoreKernel known = kernels.get(name);
-    return known != null ? known : compiling(() -> find(name));
+    // A driver may load a function only now, and need memory for it.
+    return known != null ? known : context.allocating(() -> compiling(() -> find(name)));
   }
 
   private CoreKernel find(String name) {
