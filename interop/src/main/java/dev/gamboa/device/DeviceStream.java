@@ -1,11 +1,13 @@
 package dev.gamboa.device;
 
+import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.JavaArrays;
 import dev.gamboa.internal.runtime.CoreScope;
 import dev.gamboa.internal.runtime.CoreStream;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +95,22 @@ public sealed interface DeviceStream extends Operations, Allocations, AutoClosea
    */
   default <A> void download(DeviceArray<A> from, A array) {
     copy(from, JavaArrays.target(from, array));
+  }
+
+  /**
+   * Queues a copy of a device's array into a new Java array, and does not wait for the device. The
+   * array and this stream can be closed at once.
+   *
+   * <p>The future fails with a {@link DeviceException} if the work does, or if the device is lost.
+   * Dependent actions may block and may use this library. Cancelling it does not stop the work.
+   *
+   * @throws IllegalArgumentException if it is of another context, or too long for a Java array
+   */
+  default <A> CompletableFuture<A> downloadAsync(DeviceArray<A> from) {
+    A array = JavaArrays.newFor(from);
+    return ((CoreStream) this)
+        .downloadLater((CoreBuffer) from, JavaArrays.target(from, array))
+        .thenApply(_ -> array);
   }
 
   /**

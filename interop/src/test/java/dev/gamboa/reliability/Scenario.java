@@ -7,13 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gamboa.Threads;
 import dev.gamboa.contract.Data;
 import dev.gamboa.device.ArraySection;
+import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceEvent;
+import dev.gamboa.device.DeviceScope;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Launch;
+import dev.gamboa.device.Operations;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Recording;
 import dev.gamboa.device.SharedBuffer;
@@ -298,6 +301,37 @@ enum Scenario {
       a.step(() -> stream.fill(value, (byte) 0));
       a.step(() -> stream.launch(add, ONE, value, 3));
       assertHolds(a, stream, value, 3);
+    }
+  },
+
+  TYPED {
+    interface Bound {
+      void add(Operations on, Grid grid, DeviceArray<int[]> values, int amount);
+    }
+
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      Program program = a.open(() -> Kernels.load(a.device));
+      Bound kernels = a.get(() -> program.bind(Bound.class));
+      DeviceScope scope = a.open(stream::scope);
+      DeviceArray<int[]> first = a.get(() -> scope.upload(new int[] {1}));
+      DeviceArray<int[]> second = a.get(() -> scope.allocate(JAVA_INT, 1));
+      a.step(() -> stream.upload(new int[] {2}, second));
+      a.step(() -> kernels.add(stream, ONE, first, 3));
+      assertThat(a.get(() -> stream.download(first))).containsExactly(4);
+      assertThat(a.get(() -> stream.download(second))).containsExactly(2);
+    }
+  },
+
+  DOWNLOAD_LATER {
+    @Override
+    void play(Attempt a) {
+      DeviceStream stream = stream(a);
+      DeviceArray<int[]> small = holding(a, stream, 6).as(int[].class);
+      DeviceArray<byte[]> large = a.open(() -> stream.upload(TWO_PIECES));
+      assertThat(a.get(() -> Threads.join(stream.downloadAsync(small)))).containsExactly(6);
+      Data.assertSame(a.get(() -> Threads.join(stream.downloadAsync(large))), TWO_PIECES);
     }
   },
 

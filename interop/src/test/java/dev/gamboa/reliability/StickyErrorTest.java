@@ -72,6 +72,7 @@ class StickyErrorTest {
     List<CompletableFuture<Void>> waiters = new ArrayList<>();
     try (var _ = rig.hold(stream)) {
       stream.fill(buffer, (byte) 1);
+      waiters.add(stream.downloadAsync(buffer.as(int[].class)).thenRun(() -> {}));
       DeviceEvent event = stream.recordEvent();
       waiters.add(Threads.start(false, event::await));
       waiters.add(Threads.start(false, stream::synchronize));

@@ -1,7 +1,8 @@
 package dev.gamboa.examples.dlpack;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Program;
@@ -11,7 +12,6 @@ import dev.gamboa.exchange.Tensor;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import dev.gamboa.interop.Property;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -58,13 +58,12 @@ public final class ShareWithPython {
 
   private static String incrementOurs(
       Python python, ArrayLibrary library, DeviceStream stream, Program program) {
-    long bytes = 4 * Float.BYTES;
-    DeviceBuffer x =
+    var x =
         library == ArrayLibrary.NUMPY
-            ? stream.device().allocateShared(bytes)
-            : stream.allocate(bytes);
+            ? stream.device().allocateShared(4 * Float.BYTES).as(float[].class)
+            : stream.allocate(JAVA_FLOAT, 4);
     try (Tensor tensor = Tensor.of(x, DataType.FLOAT32, 2, 2)) {
-      stream.copy(MemorySegment.ofArray(new float[] {1, 2, 3, 4}), x);
+      stream.upload(new float[] {1, 2, 3, 4}, x);
       Floats.scale(stream, program, x, 10);
       stream.synchronize();
       var released = new CompletableFuture<Boolean>();
@@ -72,7 +71,7 @@ public final class ShareWithPython {
       // Reading the array makes a GPU library wait for its own work.
       python.run("ours[:, 1] += 1; ours.tolist(); del ours");
       released.orTimeout(30, TimeUnit.SECONDS).join();
-      return Arrays.toString(Floats.download(stream, x));
+      return Arrays.toString(stream.download(x));
     }
   }
 }

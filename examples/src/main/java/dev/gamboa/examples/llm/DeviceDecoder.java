@@ -7,27 +7,27 @@ import static dev.gamboa.examples.llm.Model.VOCABULARY;
 import static dev.gamboa.examples.llm.Model.WIDTH;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
+import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceScope;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.Operations;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Recording;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The model on a device. Its fifteen launches are recorded once, and five change for a token. */
 final class DeviceDecoder implements AutoCloseable {
   private final DeviceStream stream;
   private final Program program;
-  private final List<DeviceBuffer> buffers = new ArrayList<>();
+  private final DeviceScope memory;
 
   private final DeviceBuffer x;
   private final DeviceBuffer normed;
   private final DeviceBuffer qkv;
-  private final DeviceBuffer probabilities;
+  private final DeviceArray<float[]> probabilities;
 
   private final Launch embed;
   private final Launch rotate;
@@ -38,15 +38,16 @@ final class DeviceDecoder implements AutoCloseable {
 
   DeviceDecoder(DeviceStream stream, Model model) {
     this.stream = stream;
+    this.memory = stream.scope();
     this.program = stream.device().compile(Kernels.SOURCE);
-    this.x = floats(WIDTH);
-    this.normed = floats(WIDTH);
-    this.qkv = floats(3 * WIDTH);
-    this.probabilities = floats(VOCABULARY);
-    DeviceBuffer keys = floats(CONTEXT * WIDTH);
-    DeviceBuffer values = floats(CONTEXT * WIDTH);
-    DeviceBuffer scores = floats(HEADS * CONTEXT);
-    DeviceBuffer table = upload(MemorySegment.ofArray(model.embeddings));
+    this.x = memory.allocate(JAVA_FLOAT, WIDTH);
+    this.normed = memory.allocate(JAVA_FLOAT, WIDTH);
+    this.qkv = memory.allocate(JAVA_FLOAT, 3 * WIDTH);
+    this.probabilities = memory.allocate(JAVA_FLOAT, VOCABULARY);
+    var keys = memory.allocate(JAVA_FLOAT, CONTEXT * WIDTH);
+    var values = memory.allocate(JAVA_FLOAT, CONTEXT * WIDTH);
+    var scores = memory.allocate(JAVA_FLOAT, HEADS * CONTEXT);
+    var table = memory.upload(model.embeddings);
 
     this.embed = program.kernel("embed").prepare(Grid.exactly(WIDTH), x, table, 0);
     this.rotate =
@@ -65,7 +66,7 @@ final class DeviceDecoder implements AutoCloseable {
     List.of(rotate, score, weigh, attend).forEach(operations::launch);
     multiply(operations, x, model.attentionOut, normed, true);
 
-    DeviceBuffer hidden = floats(2 * HIDDEN);
+    var hidden = memory.allocate(JAVA_FLOAT, 2 * HIDDEN);
     normalise(operations, model.feedGain);
     multiply(operations, hidden, model.gateAndUp, normed, false);
     operations.launch(program.kernel("gate"), Grid.exactly(HIDDEN), hidden);
@@ -78,20 +79,17 @@ final class DeviceDecoder implements AutoCloseable {
 
   /** Takes the token at the next position, and returns the probability of each one after it. */
   float[] next(int token, int position) {
-    step.update(embed.setInt(2, token));
-    step.update(rotate.setInt(3, position));
+    step.update(embed.setInt(indexOf("embed", "token"), token));
+    step.update(rotate.setInt(indexOf("rotate_and_cache", "position"), position));
     step.update(score.setGrid(scoresUpTo(position)));
-    step.update(weigh.setInt(2, position + 1));
-    step.update(attend.setInt(3, position + 1));
+    step.update(weigh.setInt(indexOf("softmax", "count"), position + 1));
+    step.update(attend.setInt(indexOf("attend", "count"), position + 1));
     stream.replay(step);
-    float[] result = new float[VOCABULARY];
-    stream.copy(probabilities, MemorySegment.ofArray(result));
-    return result;
+    return stream.download(probabilities);
   }
 
   private void normalise(Operations operations, float[] gain) {
-    operations.launch(
-        program.kernel("rms_norm"), rows(1), normed, x, upload(MemorySegment.ofArray(gain)));
+    operations.launch(program.kernel("rms_norm"), rows(1), normed, x, memory.upload(gain));
   }
 
   private void multiply(
@@ -100,8 +98,8 @@ final class DeviceDecoder implements AutoCloseable {
         program.kernel("multiply"),
         rows(matrix.rows),
         out,
-        upload(MemorySegment.ofArray(matrix.nibbles)),
-        upload(MemorySegment.ofArray(matrix.scales)),
+        memory.upload(matrix.nibbles),
+        memory.upload(matrix.scales),
         in,
         matrix.columns,
         adds ? out : null);
@@ -116,20 +114,14 @@ final class DeviceDecoder implements AutoCloseable {
     return Grid.exactly(position + 1, HEADS).group(1, HEADS);
   }
 
-  private DeviceBuffer floats(int count) {
-    buffers.add(stream.allocate(JAVA_FLOAT, count));
-    return buffers.getLast();
-  }
-
-  private DeviceBuffer upload(MemorySegment contents) {
-    buffers.add(stream.allocateFrom(contents));
-    return buffers.getLast();
+  private int indexOf(String kernel, String parameter) {
+    return program.kernel(kernel).indexOf(parameter);
   }
 
   @Override
   public void close() {
     step.close();
-    buffers.forEach(DeviceBuffer::close);
+    memory.close();
     program.close();
   }
 }

@@ -3,7 +3,6 @@ package dev.gamboa.examples.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Program;
@@ -47,10 +46,9 @@ public final class KernelPerPartition {
     Device device = Devices.get(Integer.parseInt(address));
     Program program = PROGRAMS.computeIfAbsent(device, Floats::compile);
     try (DeviceStream stream = device.newStream();
-        DeviceBuffer x =
-            Floats.upload(stream, ArrayUtils.toPrimitive(partition.toArray(Float[]::new)))) {
+        var x = stream.upload(ArrayUtils.toPrimitive(partition.toArray(Float[]::new)))) {
       Floats.scale(stream, program, x, 2);
-      return new Result(device.number(), List.of(ArrayUtils.toObject(Floats.download(stream, x))));
+      return new Result(device.number(), List.of(ArrayUtils.toObject(stream.download(x))));
     }
   }
 }

@@ -9,7 +9,6 @@ import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.examples.Example;
-import dev.gamboa.examples.Floats;
 import dev.gamboa.examples.Pocl;
 import dev.gamboa.exchange.DataType;
 import dev.gamboa.exchange.Tensor;
@@ -196,7 +195,7 @@ class NumPyTest {
     try (Tensor tensor = take("array")) {
       python.run("del array");
       assertThat(python.show("watch() is None")).isEqualTo("False");
-      assertThat(Floats.download(stream, tensor.buffer())).containsExactly(1, 1);
+      assertThat(stream.download(tensor.buffer().as(float[].class))).containsExactly(1, 1);
     }
     assertThat(python.show("watch() is None")).isEqualTo("True");
   }

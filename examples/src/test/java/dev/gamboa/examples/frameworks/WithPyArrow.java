@@ -68,7 +68,7 @@ final class WithPyArrow extends Embedded {
       python.run("del theirs");
       assertShows("pyarrow.total_allocated_bytes() > 0", "True");
       assertThat(new long[] {column.offset(), column.length()}).containsExactly(2, 3);
-      float[] values = Floats.download(stream, column.values());
+      float[] values = stream.download(column.values().as(float[].class));
       assertThat(new float[] {values[2], values[4]}).containsExactly(3, 5);
       assertThat(((SharedBuffer) validity).segment().asByteBuffer().get())
           .isEqualTo((byte) 0b10101);
@@ -121,7 +121,7 @@ final class WithPyArrow extends Embedded {
   }
 
   private void theyRefuseDeviceMemory() throws InterruptedException {
-    try (Column column = Column.of(Floats.upload(stream, 1), DataType.FLOAT32, 1)) {
+    try (Column column = Column.of(stream.upload(new float[] {1}), DataType.FLOAT32, 1)) {
       assertThatIllegalStateException()
           .isThrownBy(() -> capsules.lend(stream, column, releases::release, "never"));
       releases.acquire();

@@ -66,7 +66,7 @@ final class WithPyTorch extends Embedded {
       assertIsAt(ours, "ours.data_ptr()");
       python.run("column = ours[:, 1]; del ours; column += 1");
       assertReleasedOnceAfter("del column");
-      assertThat(Floats.download(stream, ours)).containsExactly(10, 21, 30, 40, 51, 60);
+      assertThat(stream.download(ours.as(float[].class))).containsExactly(10, 21, 30, 40, 51, 60);
     }
   }
 }

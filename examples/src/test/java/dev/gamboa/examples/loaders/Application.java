@@ -1,6 +1,5 @@
 package dev.gamboa.examples.loaders;
 
-import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.Program;
@@ -35,9 +34,9 @@ public final class Application {
 
   private static String doubled(DeviceStream stream) {
     try (Program program = Floats.compile(stream.device());
-        DeviceBuffer x = Floats.upload(stream, 1, 2, 3)) {
+        var x = stream.upload(new float[] {1, 2, 3})) {
       Floats.scale(stream, program, x, 2);
-      return Arrays.toString(Floats.download(stream, x));
+      return Arrays.toString(stream.download(x));
     }
   }
 }

@@ -89,6 +89,10 @@ public final class LateDownload {
           Part part = parts.get(i);
           Segments.copy(part.slot.memory.host(), part.offset, target, i * LARGEST_SLOT, part.bytes);
         }
+        if (failure == null) {
+          // The program is about to see that this work is done, so shared memory returns to it.
+          context.afterWait();
+        }
       } finally {
         release();
       }

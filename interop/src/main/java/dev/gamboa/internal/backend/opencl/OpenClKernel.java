@@ -16,7 +16,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.lang3.StringUtils;
 
 /** A {@code cl_kernel}. */
 final class OpenClKernel implements BackendKernel {
@@ -92,7 +91,7 @@ final class OpenClKernel implements BackendKernel {
     } else if (space == OpenCl.CL_KERNEL_ARG_ADDRESS_LOCAL()) {
       return new Parameter(Kind.LOCAL, 0, "__local " + declaration);
     }
-    Parameter builtIn = Parameter.ofBuiltIn(StringUtils.stripEnd(type, "* "));
+    Parameter builtIn = Parameter.ofBuiltIn(type.replaceFirst(" ?\\*$", ""));
     if (space == OpenCl.CL_KERNEL_ARG_ADDRESS_PRIVATE()) {
       return builtIn == null
           ? new Parameter(Kind.VALUE, 0, declaration, null, name)

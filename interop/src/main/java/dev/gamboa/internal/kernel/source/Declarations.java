@@ -55,7 +55,7 @@ public final class Declarations {
       if (token.isWord() && code.get(i + 1).is("(")) {
         List<List<Token>> list = new ArrayList<>();
         // Attributes such as __launch_bounds__, or macros for them, may stand before the name.
-        boolean named = !token.text().matches("__\\w+__") && !types.isMacro(token.text());
+        boolean named = !token.text().matches("__\\w+__") && !types.isMacroCall(token.text());
         if (marked && isVoid) {
           i = split(code, i + 2, list);
           if (named && i + 1 < code.size() && !code.get(i + 1).is(";")) {

@@ -64,6 +64,7 @@ final class TypeNames {
 
   private final Map<String, Set<List<String>>> macros = new HashMap<>();
   private final Map<String, Set<List<String>>> aliases = new HashMap<>();
+  private final Set<String> functionMacros = new HashSet<>();
   private int steps;
 
   TypeNames(List<Tokens> files) {
@@ -76,7 +77,12 @@ final class TypeNames {
   private void readMacros(List<Token> all) {
     for (int i = 1; i < all.size(); i++) {
       Token name = all.get(i);
-      if (name.directive() && all.get(i - 1).is("define")) {
+      if (!name.directive() || !all.get(i - 1).is("define")) {
+        continue;
+      }
+      if (i + 1 < all.size() && all.get(i + 1).is("(") && all.get(i + 1).start() == name.end()) {
+        functionMacros.add(name.text());
+      } else {
         List<String> body =
             all.subList(i + 1, Math.min(all.size(), i + 1 + MAX_WORDS)).stream()
                 .takeWhile(token -> token.directive() && !token.opensDirective())
@@ -124,6 +130,11 @@ final class TypeNames {
 
   boolean isMacro(String word) {
     return macros.containsKey(word);
+  }
+
+  /** Returns whether a word is a macro where a parenthesis follows it. */
+  boolean isMacroCall(String word) {
+    return isMacro(word) || functionMacros.contains(word);
   }
 
   /** Returns whether a word is part of a type, and so cannot be the name of a parameter. */

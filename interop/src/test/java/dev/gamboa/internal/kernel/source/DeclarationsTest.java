@@ -73,6 +73,7 @@ class DeclarationsTest {
     "#define P float *, const P *x, WRITABLE_POINTER",
     "typedef const float C;, C *x, CONST_POINTER",
     "#define IN const, IN float *x, CONST_POINTER",
+    "#define x(i) x[i], const float *x, CONST_POINTER",
     "#define const, const float *x, POINTER",
     "#define R __restrict__, const float *R x, CONST_POINTER",
     "'#ifdef A\n#define IN const\n#else\n#define IN\n#endif', IN float *x, POINTER",
@@ -116,6 +117,7 @@ class DeclarationsTest {
   @ValueSource(
       strings = {
         "__global__ void __launch_bounds__(256, 2) k(const float *x, int n) {}",
+        "#define BOUNDS(n) __launch_bounds__(n)\n__global__ void BOUNDS(8) k(const float *x) {}",
         "static void __global__ k(const float *x, Pair<int, int> p, int n = 3) {}",
         "__global__ void k(const float *, int);\n__global__ void k(const float *x, int n) {}",
         "__global__ void k(const float *x, int n) {}\n__global__ void k(const int *x, long n) {}"
