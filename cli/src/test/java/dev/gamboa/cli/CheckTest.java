@@ -103,6 +103,13 @@ class CheckTest {
     unsupported.addAll(LACKING.getOrDefault(platform, LACKING_IN_OPENCL));
     Verdicts device = Verdicts.of(result, 0);
     List<String> supported = new ArrayList<>(Docs.namesUnder("### Cases"));
+    List<String> blas = supported.stream().filter(name -> name.startsWith("blas.")).toList();
+    if (platform.equals("HSA")) {
+      unsupported.addAll(blas);
+    } else if (!LACKING.containsKey(platform)) {
+      // They leave out CPUs, and every OpenCL device here is one.
+      supported.removeAll(blas);
+    }
     supported.removeAll(unsupported);
 
     assertThat(device.device().get("platformName").getAsString()).contains(platform);
@@ -115,12 +122,18 @@ class CheckTest {
             "map.heap",
             "map.counts",
             "map.rollback",
+            "kernel.vectors",
             "kernel.source",
             "stream.arena",
             "exchange.dlpack",
             "exchange.arrow",
             "device.memory",
             "interop.recording",
-            "interop.properties");
+            "interop.properties",
+            "blas.gemm",
+            "blas.vectors",
+            "blas.double",
+            "blas.half",
+            "blas.recording");
   }
 }

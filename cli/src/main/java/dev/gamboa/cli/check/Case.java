@@ -22,7 +22,9 @@ enum Case {
   KERNEL_MATH_DOUBLE("kernel.math.double"),
   KERNEL_ATOMICS("kernel.atomics"),
   KERNEL_REDUCTIONS("kernel.reductions"),
+  KERNEL_VECTORS("kernel.vectors"),
   KERNEL_ARGUMENTS("kernel.arguments"),
+  KERNEL_BOUND("kernel.bound"),
   KERNEL_COOPERATIVE("kernel.cooperative"),
   KERNEL_CLUSTER("kernel.cluster"),
   KERNEL_SOURCE("kernel.source"),
@@ -33,6 +35,9 @@ enum Case {
   STREAM_RECTANGLE_3D("stream.rectangle.3d"),
   STREAM_EVENTS("stream.events"),
   STREAM_UPLOAD("stream.upload"),
+  STREAM_ARRAYS("stream.arrays"),
+  STREAM_FUTURES("stream.futures"),
+  STREAM_ORDER("stream.order"),
   STREAM_REPLAY("stream.replay"),
   STREAM_ARENA("stream.arena"),
   EXCHANGE_DLPACK("exchange.dlpack"),
@@ -42,7 +47,12 @@ enum Case {
   INTEROP_EVENTS("interop.events"),
   INTEROP_RECORDING("interop.recording"),
   INTEROP_PROPERTIES("interop.properties"),
-  INTEROP_ADOPT("interop.adopt");
+  INTEROP_ADOPT("interop.adopt"),
+  BLAS_GEMM("blas.gemm"),
+  BLAS_VECTORS("blas.vectors"),
+  BLAS_DOUBLE("blas.double"),
+  BLAS_HALF("blas.half"),
+  BLAS_RECORDING("blas.recording");
 
   final String id;
 
@@ -82,7 +92,9 @@ enum Case {
           case KERNEL_MATH_DOUBLE -> MathCases::inDouble;
           case KERNEL_ATOMICS -> CooperationCases::atomics;
           case KERNEL_REDUCTIONS -> CooperationCases::reductions;
+          case KERNEL_VECTORS -> VectorCases::vectors;
           case KERNEL_ARGUMENTS -> LaunchCases::arguments;
+          case KERNEL_BOUND -> ArrayCases::bound;
           case KERNEL_COOPERATIVE -> LaunchCases::cooperative;
           case KERNEL_CLUSTER -> LaunchCases::cluster;
           case KERNEL_SOURCE -> ProgramCases::ownLanguage;
@@ -93,6 +105,9 @@ enum Case {
           case STREAM_RECTANGLE_3D -> RectangleCases::threeDimensions;
           case STREAM_EVENTS -> StreamCases::events;
           case STREAM_UPLOAD -> UploadCases::readElsewhere;
+          case STREAM_ARRAYS -> ArrayCases::arrays;
+          case STREAM_FUTURES -> ArrayCases::futures;
+          case STREAM_ORDER -> OrderCases::withNoEvent;
           case STREAM_REPLAY -> StreamCases::replay;
           case STREAM_ARENA -> NativeCases::arena;
           case EXCHANGE_DLPACK -> ExchangeCases::dlPack;
@@ -103,6 +118,11 @@ enum Case {
           case INTEROP_RECORDING -> NativeCases::recording;
           case INTEROP_PROPERTIES -> InteropCases::properties;
           case INTEROP_ADOPT -> InteropCases::adopt;
+          case BLAS_GEMM -> BlasCases::gemm;
+          case BLAS_VECTORS -> BlasCases::vectors;
+          case BLAS_DOUBLE -> BlasCases::inDouble;
+          case BLAS_HALF -> BlasCases::inHalf;
+          case BLAS_RECORDING -> BlasCases::recording;
         };
     body.accept(trial);
   }
