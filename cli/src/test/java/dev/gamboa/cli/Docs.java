@@ -9,17 +9,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
-/** Holds {@code docs/cli.md} to what the commands print. */
+/** Holds {@code cli/README.md} to what the commands print. */
 final class Docs {
   private Docs() {}
 
   /** Returns the names in the first column of the tables between a heading and the next. */
   static List<String> namesUnder(String heading) throws IOException {
-    String docs = Files.readString(Cli.ROOT.resolve("docs/cli.md"));
-    int start = docs.indexOf(heading + "\n");
+    String docs = Files.readString(Cli.ROOT.resolve("cli/README.md"));
+    String section = StringUtils.substringAfter(docs, heading + "\n");
     return Pattern.compile("(?m)^\\| `([\\w.]+)` \\|")
-        .matcher(docs.substring(start, docs.indexOf("\n#", start)))
+        .matcher(StringUtils.substringBefore(section, "\n#"))
         .results()
         .map(match -> match.group(1))
         .toList();

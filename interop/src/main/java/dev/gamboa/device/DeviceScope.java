@@ -8,8 +8,8 @@ import dev.gamboa.internal.runtime.CoreScope;
  * {@snippet :
  * try (DeviceScope scope = stream.scope()) {
  *   var y = scope.allocate(JAVA_FLOAT, n);
- *   stream.launch(square, Grid.exactly(n), scope.upload(x), y);
- *   return stream.download(y);
+ *   stream.launch(kernel, Grid.exactly(n), scope.upload(new float[n]), y);
+ *   float[] result = stream.download(y);
  * }
  * }
  */

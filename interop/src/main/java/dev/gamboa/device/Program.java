@@ -40,7 +40,8 @@ public sealed interface Program extends AutoCloseable permits CoreProgram {
    * interface Kernels {
    *   void scale(Operations on, Grid grid, DeviceArray<float[]> x, float factor);
    * }
-   * program.bind(Kernels.class).scale(stream, Grid.exactly(x.length()), x, 2);
+   * Kernels kernels = program.bind(Kernels.class);
+   * kernels.scale(stream, Grid.exactly(n), buffer.as(float[].class), 2);
    * }
    *
    * @throws IllegalArgumentException if any method does not fit its kernel, listing every mismatch

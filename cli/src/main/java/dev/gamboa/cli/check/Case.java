@@ -2,7 +2,7 @@ package dev.gamboa.cli.check;
 
 import java.util.function.Consumer;
 
-/** The rows of the matrix. Their names are permanent, and {@code docs/cli.md} describes each. */
+/** The rows of the matrix. Their names are permanent, and {@code cli/README.md} describes each. */
 enum Case {
   JVM_FAULTS("jvm.faults"),
   JVM_BUSY_BUILD("jvm.build"),

@@ -40,7 +40,7 @@ public final class CheckCommand implements Callable<Integer> {
       description = "When one case counts as hung. Default: ${DEFAULT-VALUE}.")
   int limitSeconds = 30;
 
-  @Option(names = "--json", description = "Print JSON, as docs/cli.md describes it.")
+  @Option(names = "--json", description = "Print JSON, as cli/README.md describes it.")
   boolean json;
 
   @Option(

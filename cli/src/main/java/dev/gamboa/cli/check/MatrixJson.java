@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The matrix for programs. The names are spelled out here, not taken from Java's, because they are
- * permanent: add fields, and document them in {@code docs/cli.md}, but never rename one.
+ * permanent: add fields, and document them in {@code cli/README.md}, but never rename one.
  */
 final class MatrixJson {
   private MatrixJson() {}
