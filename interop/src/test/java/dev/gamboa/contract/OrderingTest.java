@@ -19,11 +19,14 @@ import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ThreadUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +105,25 @@ class OrderingTest extends KernelContract {
           };
       Stream.generate(() -> Threads.start(virtual, count)).limit(3).toList().forEach(Threads::join);
       assertThat(ints(stream, counter)).containsExactly(300);
+    }
+  }
+
+  @Test
+  @Tag("threads")
+  void workOnAnotherThreadFollowsACallThatHasBegun() {
+    try (Interop io = Interop.of(stream);
+        DeviceStream reader = device.newStream();
+        DeviceBuffer x = upload(stream, 0)) {
+      var read = new CompletableFuture<int[]>();
+      io.run(
+          () -> {
+            var _ = Threads.start(false, () -> read.complete(ints(reader, x)));
+            ThreadUtils.sleepQuietly(Duration.ofMillis(50));
+            MemorySegment handle = io.getPtr(Property.TARGETSYNC);
+            io.check(Native.fill(io, handle, x.handle(), 4, 1), "fill");
+          },
+          x);
+      assertThat(Threads.join(read)).containsExactly(0x01010101);
     }
   }
 

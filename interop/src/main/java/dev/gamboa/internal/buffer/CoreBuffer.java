@@ -305,7 +305,7 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
     if (owner instanceof CoreSharedBuffer shared) {
       shared.announceNativeUse();
     }
-    DeclaredUse.submit(DeclaredUse.Step.AT_SOME_TIME, timeline, this);
+    DeclaredUse.announce(timeline, this);
   }
 
   @Override

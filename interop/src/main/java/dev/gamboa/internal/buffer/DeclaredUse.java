@@ -1,15 +1,18 @@
 package dev.gamboa.internal.buffer;
 
+import dev.gamboa.device.DeviceException;
 import dev.gamboa.internal.order.Operand;
 import dev.gamboa.internal.order.Operation;
+import dev.gamboa.internal.order.Ordering;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.spi.BackendStream;
+import org.jspecify.annotations.Nullable;
 
 /** Buffers that native code works on. It writes each of them, unless that is read-only. */
 public final class DeclaredUse extends Operand {
   /** The operations that give its work a place in the stream. They call no driver. */
-  enum Step implements Operation<DeclaredUse, Object> {
+  private enum Step implements Operation<DeclaredUse, Object> {
     BEFORE_CALL(Ending.ORDERED),
     AFTER_CALL(Ending.REPORTED),
     AT_SOME_TIME(Ending.ANNOUNCED);
@@ -46,13 +49,52 @@ public final class DeclaredUse extends Operand {
    * Orders a stream after other streams' work on a buffer, for a host that will wait and use it.
    */
   public static void follow(Timeline timeline, CoreBuffer buffer) {
-    submit(Step.BEFORE_CALL, timeline, buffer);
+    new DeclaredUse(new CoreBuffer[] {buffer}).submit(Step.BEFORE_CALL, timeline);
   }
 
-  static void submit(Step step, Timeline timeline, CoreBuffer... buffers) {
-    if (buffers.length > 0) {
-      timeline.submit(step, new DeclaredUse(buffers), Operation.NOTHING, 0);
+  /** Declares work that native code is about to queue. */
+  static void announce(Timeline timeline, CoreBuffer buffer) {
+    new DeclaredUse(new CoreBuffer[] {buffer}).submit(Step.AT_SOME_TIME, timeline);
+  }
+
+  /** Runs code that queues work on some buffers. */
+  static <T extends @Nullable Object, X extends Throwable> T around(
+      Timeline timeline, CoreBuffer[] buffers, ScopedValue.CallableOp<? extends T, X> body)
+      throws X {
+    if (buffers.length == 0) {
+      return body.call();
     }
+    DeclaredUse use = new DeclaredUse(buffers);
+    return Ordering.<DeclaredUse, T, X>duringCall(
+        timeline,
+        Step.BEFORE_CALL,
+        use,
+        () -> {
+          use.submit(Step.BEFORE_CALL, timeline);
+          try {
+            return body.call();
+          } finally {
+            use.report(timeline);
+          }
+        });
+  }
+
+  /** Gives the call's work a position, which a wait during the call must not be taken to cover. */
+  private void report(Timeline timeline) {
+    try {
+      submit(Step.AFTER_CALL, timeline);
+    } catch (IllegalStateException closed) {
+      // A buffer has closed meanwhile, and its next use says so. The others still count.
+      for (int i = 0; buffers.length > 1 && i < buffers.length; i++) {
+        new DeclaredUse(new CoreBuffer[] {buffers[i]}).report(timeline);
+      }
+    } catch (DeviceException e) {
+      // The device is lost, which its next use says.
+    }
+  }
+
+  private void submit(Step step, Timeline timeline) {
+    timeline.submit(step, this, Operation.NOTHING, 0);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.gamboa.internal.buffer;
 import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.DeviceBuffer;
-import dev.gamboa.device.DeviceException;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Loss;
 import dev.gamboa.internal.order.StreamResource;
@@ -65,17 +64,11 @@ public final class NativeCalls {
     timeline.share();
     StreamResource[] owners = new StreamResource[uses.length];
     Arrays.setAll(owners, i -> uses[i].owner);
+    ScopedValue.CallableOp<T, X> entered =
+        () -> inScope(timeline.context.loss, timeline.callerScope(), body);
     T result =
         StreamResource.<T, X>holding(
-            owners,
-            () -> {
-              DeclaredUse.submit(DeclaredUse.Step.BEFORE_CALL, timeline, uses);
-              try {
-                return inScope(timeline.context.loss, timeline.callerScope(), body);
-              } finally {
-                report(timeline, uses);
-              }
-            });
+            owners, () -> DeclaredUse.<T, X>around(timeline, uses, entered));
     timeline.waitIfDebugging();
     return result;
   }
@@ -90,19 +83,5 @@ public final class NativeCalls {
               onStream.accept(timeline.queue.handle());
               return timeline;
             });
-  }
-
-  /** Gives the call's work a position, which a wait during the call must not be taken to cover. */
-  private static void report(Timeline timeline, CoreBuffer[] uses) {
-    try {
-      DeclaredUse.submit(DeclaredUse.Step.AFTER_CALL, timeline, uses);
-    } catch (IllegalStateException closed) {
-      // A buffer has closed meanwhile, and its next use says so. The others still count.
-      for (int i = 0; uses.length > 1 && i < uses.length; i++) {
-        report(timeline, new CoreBuffer[] {uses[i]});
-      }
-    } catch (DeviceException e) {
-      // The device is lost, which its next use says.
-    }
   }
 }

@@ -10,9 +10,11 @@ import dev.gamboa.internal.order.uses.Uses;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.support.Daemons;
 import dev.gamboa.internal.support.Pauses;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Ordering {
   /** Finding that memory is private, and then whom to follow, takes two tries. */
   private static final int TRIES_BEFORE_CLAIM = 2;
+
+  /** For a native call to return, which may compile kernels, but may also wait for this thread. */
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** Held by the one thread that has claims. */
   private static final Object CLAIMING = new Object();
@@ -50,7 +55,9 @@ public final class Ordering {
   static void overcome(
       Timeline timeline, List<Conflict> first, Supplier<@Nullable List<Conflict>> attempt) {
     List<Conflict> conflicts = first;
-    for (int tries = 0; tries < TRIES_BEFORE_CLAIM && conflicts != null; tries++) {
+    for (int tries = 0;
+        conflicts != null && (tries < TRIES_BEFORE_CLAIM || Transfer.IN_CALL.isBound());
+        tries++) {
       removeAll(timeline, conflicts);
       conflicts = attempt.get();
     }
@@ -85,9 +92,24 @@ public final class Ordering {
       } else if (conflict instanceof Conflict.Earlier earlier) {
         follow(timeline, (Timeline) earlier.stream(), earlier.uses(), earlier.position());
       } else if (conflict instanceof Conflict.Copying copying) {
-        Pauses.until(() -> copying.transfer().run != copying.run());
+        awaitEnd(copying.transfer(), copying.run());
       }
     }
+  }
+
+  private static void awaitEnd(Transfer transfer, long run) {
+    long start = System.nanoTime();
+    Pauses.until(
+        () -> {
+          Thread caller = transfer.caller;
+          boolean over = transfer.run != run;
+          Validate.validState(
+              over || caller == null || System.nanoTime() - start < PATIENCE.toNanos(),
+              "This work has waited %s s for a native call on %s that names the same bytes. If that call waits for this work, give one of them an unordered() view",
+              PATIENCE.toSeconds(),
+              caller);
+          return over;
+        });
   }
 
   private static void follow(Timeline timeline, Timeline other, Uses uses, long position) {
@@ -164,6 +186,25 @@ public final class Ordering {
       }
     } finally {
       first.letGo();
+    }
+  }
+
+  /**
+   * Runs the user's code, and keeps other threads' streams off the bytes that it queues work on.
+   */
+  public static <A extends Operand, T extends @Nullable Object, X extends Throwable> T duringCall(
+      Timeline timeline,
+      Operation<A, Object> use,
+      A operand,
+      ScopedValue.CallableOp<? extends T, X> body)
+      throws X {
+    Transfer transfer = begin(timeline, use, operand, Operation.NOTHING, 0);
+    try {
+      transfer.caller = Thread.currentThread();
+      return ScopedValue.where(Transfer.IN_CALL, true).call(body);
+    } finally {
+      transfer.caller = null;
+      transfer.run = 0;
     }
   }
 

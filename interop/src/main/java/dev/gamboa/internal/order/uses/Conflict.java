@@ -10,7 +10,7 @@ public sealed interface Conflict {
   /** Another stream uses the bytes at a position, which may be {@link Trail#UNTOLD}. */
   record Earlier(Uses uses, Progress stream, long position) implements Conflict {}
 
-  /** Another thread is in the middle of copying the bytes. */
+  /** Another thread is in the middle of copying the bytes, or of a native call on them. */
   record Copying(Uses uses, Transfer transfer, long run) implements Conflict {}
 
   /** Another thread has been overtaken, and goes first. */

@@ -140,7 +140,9 @@ public final class Trail {
       Thread claimant = uses.claimant;
       if (home != null && home != stream) {
         found.add(new Conflict.Private(uses, home));
-      } else if (claimant != null && !claimant.equals(Thread.currentThread())) {
+      } else if (claimant != null
+          && !claimant.equals(Thread.currentThread())
+          && !Transfer.IN_CALL.isBound()) {
         found.add(new Conflict.Claimed(uses));
       } else {
         uses.findEarlier(this, touch, found);
@@ -156,6 +158,7 @@ public final class Trail {
       Transfer transfer = candidates.get(i);
       long run = transfer.run;
       if (run != 0
+          && !Thread.currentThread().equals(transfer.caller)
           && (transfer.stream != stream || transfer.footprint.exclusive || exclusive)
           && transfer.footprint.clashesWith(touch)) {
         found.add(new Conflict.Copying(touch.uses, transfer, run));

@@ -1,10 +1,18 @@
 package dev.gamboa.internal.order.uses;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * An operation that blocks in the driver, and so has no position and holds no lock. A stream reuses
- * its own, one for each thread that is in such an operation.
+ * Work that a thread is in the middle of, with no position and no lock: an operation that blocks in
+ * the driver, or the user's native call. A stream reuses its own, one for each such thread.
  */
 public final class Transfer {
+  /** Bound inside a native call, whose thread must not wait for one that waits for the call. */
+  public static final ScopedValue<Boolean> IN_CALL = ScopedValue.newInstance();
+
+  /** The thread whose native call this is. Its own work there does not wait for it. */
+  public volatile @Nullable Thread caller;
+
   final Footprint footprint = new Footprint();
   final Progress stream;
 
