@@ -106,6 +106,17 @@ class TypedLaunchTest extends KernelContract {
   }
 
   @Test
+  void narrowLanesMayBePackedIntoIntegers() {
+    String text = "kernel void k(global uchar4 *pixels) { pixels[get_global_id(0)].y = 1; }";
+    try (Program program = device.compile(Source.portable(text));
+        var pixels = stream.upload(new int[2])) {
+      stream.launch(program.kernel("k"), TWO, pixels);
+      assertThat(stream.download(pixels)).containsExactly(0x100, 0x100);
+      assertRefused("array of float", program.kernel("k"), pixels.as(float[].class));
+    }
+  }
+
+  @Test
   void openClsCompilerSettlesATypedefThatDependsOnABranch() {
     assumeTrue(isOpenCl());
     String text =

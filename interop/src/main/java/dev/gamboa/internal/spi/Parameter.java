@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param size in bytes, or 0 if the runtime does not tell
  * @param declaration its type and name for messages, as far as they are known
  * @param element the Java primitive that it is made of or points to; {@code void.class} if there is
- *     none, as for a struct; null if that is not known
+ *     none, as for a struct; null if that is not known. For a vector of 8- or 16-bit lanes it is
+ *     the primitive's array, since programs pack those into wider integers, as pixels are.
  * @param name empty if it is not known
  */
 public record Parameter(
@@ -78,13 +79,14 @@ public record Parameter(
       size = name.group("ints") != null || name.group("floats") != null ? 4 : 8;
     }
     String lanes = name.group("lanes");
+    Class<?> element = primitive(floating, size);
     // A half is a number to some compilers and a struct to others.
     Kind scalar = half ? Kind.VALUE : floating ? Kind.FLOATING : Kind.INTEGER;
     return new Parameter(
         lanes == null ? scalar : Kind.STRUCT,
         lanes == null ? size : size * (lanes.equals("3") ? 4 : Integer.parseInt(lanes)),
         type,
-        primitive(floating, size),
+        lanes != null && size <= Short.BYTES ? element.arrayType() : element,
         "");
   }
 
@@ -109,7 +111,15 @@ public record Parameter(
 
   /** Returns whether this, a pointer, may point to numbers that Java holds in a primitive. */
   public boolean mayPointTo(Class<?> primitive) {
-    return element == primitive || element == null || element == void.class;
+    return element == primitive
+        || element == null
+        || element == void.class
+        || (element.isArray() && primitive != float.class && primitive != double.class);
+  }
+
+  /** Returns the primitive that it is made of or points to, for messages. */
+  public @Nullable Class<?> lane() {
+    return element != null && element.isArray() ? element.componentType() : element;
   }
 
   public boolean takesNumber(Kind number, int bytes) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CacheSlot {
   /** Part of every key: raise it when the encoding changes, and old entries are never read. */
-  private static final String FORMAT = "gamboa-program-4";
+  private static final String FORMAT = "gamboa-program-5";
 
   private static final int DIGEST_BYTES = 32;
 

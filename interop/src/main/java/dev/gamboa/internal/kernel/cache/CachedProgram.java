@@ -12,10 +12,11 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a build gave.
@@ -30,6 +31,19 @@ public record CachedProgram(
     Map<String, List<Parameter>> kernels,
     Map<String, String> instances,
     String log) {
+  private static final List<@Nullable Class<?>> ELEMENTS =
+      Arrays.asList(
+          null,
+          void.class,
+          byte.class,
+          short.class,
+          int.class,
+          long.class,
+          float.class,
+          double.class,
+          byte[].class,
+          short[].class);
+
   public Built<BackendProgram> loadWith(BackendContext backend) {
     return new Built<>(backend.load(binary, description), log, instances);
   }
@@ -45,7 +59,7 @@ public record CachedProgram(
           out.writeUTF(parameter.kind().name());
           out.writeInt(parameter.size());
           write(out, parameter.declaration());
-          out.writeUTF(Objects.toString(parameter.element(), ""));
+          out.writeByte(ELEMENTS.indexOf(parameter.element()));
           write(out, parameter.name());
         }
       }
@@ -74,7 +88,7 @@ public record CachedProgram(
                   Parameter.Kind.valueOf(in.readUTF()),
                   in.readInt(),
                   read(in),
-                  Class.forPrimitiveName(in.readUTF()),
+                  ELEMENTS.get(in.readByte()),
                   read(in)));
         }
       }

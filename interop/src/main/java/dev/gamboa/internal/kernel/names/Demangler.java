@@ -38,7 +38,7 @@ final class Demangler {
       @Nullable List<Type> pack) {
     static Type of(String text, Kind kind, int size) {
       Parameter builtIn =
-          Parameter.ofBuiltIn(text.replaceFirst("^HIP_vector_type<(.*), \\d+>$", "$1"));
+          Parameter.ofBuiltIn(text.replaceFirst("^HIP_vector_type<(.*), (\\d+)>$", "$1$2"));
       Class<?> number = builtIn == null ? null : builtIn.element();
       return new Type(text, kind, size, number == null ? void.class : number, false, null);
     }

@@ -89,7 +89,7 @@ class DeclarationsTest {
     "'', unsigned char *x, byte",
     "'', const uint64_t *x, long",
     "'', std::int16_t *x, short",
-    "'', __nv_bfloat162 *x, short",
+    "'', __nv_bfloat162 *x, short[]",
     "'', float4 *x, float",
     "'', void *x, void",
     "'', float **x, void",
