@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 /** A {@code clinfo} for every runtime. Finding no device is an answer, not a failure. */
 @Command(name = "info", description = "Lists each runtime, its libraries and its devices.")
 final class InfoCommand implements Runnable {
-  @Option(names = "--json", description = "Print JSON, as docs/cli.md describes it.")
+  @Option(names = "--json", description = "Print JSON, as cli/README.md describes it.")
   boolean json;
 
   @Option(

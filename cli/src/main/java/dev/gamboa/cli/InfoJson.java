@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code info} for programs. The names are spelled out here, not taken from Java's, because they
- * are permanent: add fields, and document them in {@code docs/cli.md}, but never rename one.
+ * are permanent: add fields, and document them in {@code cli/README.md}, but never rename one.
  */
 final class InfoJson {
   private InfoJson() {}

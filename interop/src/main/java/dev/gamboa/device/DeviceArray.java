@@ -11,7 +11,7 @@ import java.util.Objects;
  *
  * {@snippet :
  * try (DeviceArray<float[]> x = stream.upload(new float[] {1, 2, 3, 4})) {
- *   stream.launch(twice, Grid.exactly(x.length()), x);
+ *   stream.launch(kernel, Grid.exactly(x.length()), x);
  *   float[] lastTwo = stream.download(x.subarray(2, 2));
  * }
  * }

@@ -76,9 +76,8 @@ public final class Source {
   }
 
   /**
-   * Returns source in a subset of OpenCL C that every device compiles. It leaves out vector types,
-   * {@code __constant} parameters, and {@code __local} anywhere but on a kernel's own variables and
-   * fixed arrays; {@link Device#compile} refuses those on every device.
+   * Returns source in a subset of OpenCL C that every device compiles, with the same results. It
+   * leaves out images and vectors of {@code half}; see {@code docs/portable.md}.
    */
   public static Source portable(String text) {
     return new Source(Language.PORTABLE, text);
