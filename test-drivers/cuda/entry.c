@@ -3,6 +3,7 @@
 #include "context.h"
 
 static bool initialized;
+_Thread_local const struct object *entry_subject;
 
 static bool is_sticky(CUresult status) {
     switch (status) {
@@ -31,7 +32,11 @@ int context_fault_status(enum fault fault) {
 
 CUresult entry_begin(struct entry_point *entry) {
     CUresult injected = call_begin(entry);
-    if (is_sticky(injected) && context_top()) domain_poison(&context_top()->domain, injected);
+    struct domain *current = context_top() ? &context_top()->domain : NULL;
+    if (is_sticky(injected) && (entry_subject || current)) {
+        domain_poison(entry_subject ? entry_subject->owner : current, injected);
+    }
+    entry_subject = NULL;
     return injected;
 }
 

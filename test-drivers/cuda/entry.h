@@ -23,5 +23,8 @@ SHARED_STATUSES(SAME_IN_CUDA)
     ENTER_BEFORE_INIT(); \
     TRY(entry_require_init())
 
+/* Set before ENTER by a call that needs no context: whose context a sticky failure poisons. */
+extern _Thread_local const struct object *entry_subject;
+
 CUresult entry_begin(struct entry_point *entry);
 CUresult entry_require_init(void);

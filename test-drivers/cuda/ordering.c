@@ -27,14 +27,28 @@ CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {
     return CUDA_SUCCESS;
 }
 
+/* NVIDIA's CCCL notes that this and cuStreamGetId spoil a capture of the stream. */
 CUresult cuStreamGetCtx(CUstream handle, CUcontext *context) {
     ENTER();
     REQUIRE(context);
     struct stream *stream;
     TRY(stream_resolve(handle, &stream));
+    TRY(capture_forbid(stream, "asking for its context"));
     *context = (CUcontext)stream->context;
     return CUDA_SUCCESS;
 }
+
+#if POSED_VERSION >= 12000
+CUresult cuStreamGetId(CUstream handle, unsigned long long *id) {
+    ENTER();
+    REQUIRE(id);
+    struct stream *stream;
+    TRY(stream_resolve(handle, &stream));
+    TRY(capture_forbid(stream, "asking for its id"));
+    *id = (uintptr_t)stream;
+    return CUDA_SUCCESS;
+}
+#endif
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
     ENTER();
@@ -87,6 +101,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 }
 
 CUresult cuEventQuery(CUevent event) {
+    entry_subject = (const struct object *)event;
     ENTER();
     return event_query(event);
 }

@@ -12,10 +12,10 @@ enum { LOWEST_PRIORITY = 1, HIGHEST_PRIORITY = -1 };
 /* hipStreamLegacy is in the header, but runtimes up to 6.2 take it for a pointer. */
 void *const stream_legacy_handle = NULL;
 
-/* As in the source of ROCm 6.2. */
+/* As in the source of ROCm 6.2 and 6.3. */
 const struct manners manners = {
     .managed_copies_wait = true, .event_waits_lock = true, .captures_hide_events = true,
-    .spoilt_captures_linger = true};
+    .events_need_stream = true, .spoilt_captures_linger = true};
 
 enum host_fill host_fill_manner(void) {
     if (is_hip_7()) return HOST_FILL_QUEUED;

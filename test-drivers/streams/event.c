@@ -54,6 +54,11 @@ static int check_manners(const struct event *event) {
 
 static int observable(const struct event *event) {
     TRY(sticky_status(&event->object));
+    const struct stream *stream = event->stream;
+    if (manners.events_need_stream && stream &&
+        (!stream->object.alive || (stream->thread_has_ended && *stream->thread_has_ended))) {
+        return violation(STATUS_INVALID_HANDLE, "this would read the event's destroyed stream");
+    }
     TRY(check_manners(event));
     return event->captured ? capture_refuse_event(event->captured->capture) : STATUS_OK;
 }

@@ -1,6 +1,9 @@
 #include "stream.h"
 
+#include <pthread.h>
+
 #include "capture.h"
+#include "core/heap.h"
 #include "core/vendor.h"
 
 static void retire(struct object *object) { capture_abandon((struct stream *)object); }
@@ -31,6 +34,17 @@ static struct stream *stream_create(struct context *context) {
     return context->streams = stream;
 }
 
+static void note_end(void *has_ended) { *(_Atomic bool *)has_ended = true; }
+
+/* A thread's default streams go with it. The flag is never freed. */
+static const _Atomic bool *watch_thread(void) {
+    static pthread_key_t key;
+    static bool has_key;
+    if (!has_key) has_key = !pthread_key_create(&key, note_end);
+    if (!pthread_getspecific(key)) pthread_setspecific(key, heap_zeroed(sizeof(_Atomic bool)));
+    return pthread_getspecific(key);
+}
+
 /* Thread 0 stands for the legacy stream. */
 static struct stream *default_stream(struct context *context, unsigned long thread) {
     for (struct stream *stream = context->streams; stream; stream = stream->next) {
@@ -40,6 +54,7 @@ static struct stream *default_stream(struct context *context, unsigned long thre
     stream->object.implicit = true;
     stream->legacy = thread == 0;
     stream->thread = thread;
+    if (thread) stream->thread_has_ended = watch_thread();
     return stream;
 }
 

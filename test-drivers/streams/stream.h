@@ -14,6 +14,7 @@ extern const struct manners {
     bool managed_copies_wait;    /* and so does one between any two of managed and pinned memory */
     bool event_waits_lock;       /* a thread that waits for an event keeps all others from it */
     bool captures_hide_events;   /* an event from before a capture counts as part of it */
+    bool events_need_stream;     /* asking about an event reads its stream, even a destroyed one */
     bool spoilt_captures_linger; /* an invalidated capture is still reported after its end */
 } manners;
 
@@ -29,6 +30,7 @@ struct stream {
     int priority;
     bool legacy;
     unsigned long thread; /* whose per-thread default stream this is, or 0 */
+    const _Atomic bool *thread_has_ended;
     bool polled;
     uint64_t seen_of_legacy, seen_by_legacy; /* steps that are already ordered */
     struct capture *capture;

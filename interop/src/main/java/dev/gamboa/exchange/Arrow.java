@@ -3,7 +3,6 @@ package dev.gamboa.exchange;
 import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.UnavailableException;
@@ -39,9 +38,9 @@ public final class Arrow {
   }
 
   /**
-   * Lends a column to a consumer, as the work queued on a stream leaves it. The caller keeps it
-   * open and unchanged until {@code release} runs. If no consumer takes the structs, {@link
-   * #discard} them.
+   * Lends a column to a consumer, as the work queued on a stream, and every earlier write on any
+   * other, leaves it. The caller keeps it open and unchanged until {@code release} runs. If no
+   * consumer takes the structs, {@link #discard} them.
    *
    * <p>Device memory goes with a {@code sync_event} behind that work: a {@code cudaEvent_t}, {@code
    * hipEvent_t} or {@code cl_event}. A {@link SharedBuffer}, or a buffer of the host, is described
@@ -49,9 +48,8 @@ public final class Arrow {
    * the stream. It also waits if it has to count the nulls.
    *
    * <p>The structs can be moved. Their callbacks can be called from any thread, native ones
-   * included, and never block or fail. They must not be called once the JVM has begun to exit. If
-   * the consumer may release the array with work still queued, declare its stream with {@link
-   * DeviceBuffer#usedOn}.
+   * included, and never block or fail. They must not be called once the JVM has begun to exit. The
+   * consumer may release the array while its own work is still queued.
    *
    * @param array overwritten, unless this call throws; so is {@code schema}
    * @param release run exactly once, soon after the array is released, on a daemon thread of this

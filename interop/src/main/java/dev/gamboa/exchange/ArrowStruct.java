@@ -4,12 +4,14 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.gamboa.device.DeviceBuffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemoryLayout.PathElement;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
 import java.lang.ref.Reference;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.Validate;
 
@@ -125,13 +127,13 @@ record ArrowStruct(StructLayout layout, MemorySegment memory) {
   }
 
   /** Empties the struct and makes it ours, until the consumer calls its callback. */
-  void beginLoan(Object description, Runnable release) {
+  void beginLoan(Object description, List<DeviceBuffer> buffers, Runnable release) {
     MemorySegment callback = layout.equals(SCHEMA) ? Releases.OF_SCHEMA : Releases.OF_ARRAY;
     long key = LAST_KEY.incrementAndGet();
     memory.fill((byte) 0);
     set("private_data", key);
     set("release", callback.address());
-    LOANS.begin(key, description, release);
+    LOANS.begin(key, description, buffers, release);
   }
 
   private void endLoan() {

@@ -10,6 +10,7 @@ import dev.gamboa.device.DeviceStream;
 import dev.gamboa.internal.runtime.Core;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,15 @@ final class ColumnExchange {
         validity != null && column.nullCount() < 0
             ? countNulls(stream, column, validity)
             : column.nullCount();
+    List<DeviceBuffer> buffers = validity == null ? List.of(values) : List.of(values, validity);
+    for (DeviceBuffer buffer : buffers) {
+      // Arrow's data is immutable, so only writers come before the consumer.
+      if (place.type() == DlDevice.CPU) {
+        Core.awaitWorkOn(buffer.asReadOnly());
+      } else {
+        buffer.asReadOnly().usedOn(stream);
+      }
+    }
     DeviceEvent ready = SyncEvents.recordOrWait(stream, place);
     if (ready != null) {
       try {
@@ -53,7 +63,7 @@ final class ColumnExchange {
       }
     }
 
-    array.beginLoan(pointers, () -> endLoan(ready, release));
+    array.beginLoan(pointers, buffers, () -> endLoan(ready, release));
     array.set("length", column.length());
     array.set("null_count", nullCount);
     array.set("offset", column.offset());
@@ -76,7 +86,7 @@ final class ColumnExchange {
 
   private static void describe(Column column, ArrowStruct schema) {
     MemorySegment format = Arena.ofAuto().allocateFrom(column.format());
-    schema.beginLoan(format, () -> {});
+    schema.beginLoan(format, List.of(), () -> {});
     schema.set("format", format.address());
     // The name is optional, but not every consumer checks for NULL. The format's end is "".
     schema.set("name", format.address() + format.byteSize() - 1);

@@ -15,8 +15,10 @@ import java.lang.foreign.MemorySegment;
  * methods named {@code Legacy} pass DLPack 0.x's {@code DLManagedTensor *} instead, whose capsule
  * is named {@code dltensor}.
  *
- * <p>The struct names no stream, so the two sides order their work themselves: they share a stream,
- * or the producer's work completes before the consumer's starts.
+ * <p>The struct names no stream, so an export waits for the work queued on its bytes. Where both
+ * sides use one stream, export an {@linkplain DeviceBuffer#unordered unordered} view, which does
+ * not wait. Before an import, the producer's work must be complete or on the stream that you import
+ * for.
  *
  * <p>Safe from any thread.
  *
@@ -42,10 +44,9 @@ public final class DlPack {
   /**
    * Lends a tensor to a consumer. The caller keeps it open until {@code release} runs.
    *
-   * <p>A {@link SharedBuffer}, or a buffer of the host, is described as {@code kDLCPU} memory,
-   * which the consumer may touch only while the host has it. Any other is {@code kDLCUDA}, {@code
-   * kDLROCM} or {@code kDLOpenCL}. If the consumer may call the deleter with work still queued,
-   * declare its stream with {@link DeviceBuffer#usedOn}.
+   * <p>A {@link SharedBuffer}, or a buffer of the host, is described as {@code kDLCPU} memory. Any
+   * other is {@code kDLCUDA}, {@code kDLROCM} or {@code kDLOpenCL}. The consumer may call the
+   * deleter while its own work is still queued.
    *
    * <p>The deleter can be called from any thread, native ones included, and never blocks or fails.
    * It must not be called once the JVM has begun to exit, as from a C {@code atexit} handler.
@@ -80,8 +81,9 @@ public final class DlPack {
    * one, a platform thread. The tensor stays valid after the stream closes.
    *
    * <p>Device memory is {@linkplain DeviceStream#borrow borrowed}. CPU memory is {@linkplain
-   * Device#register registered}, so it must not overlap memory that the device already shares. The
-   * read-only flag gives a read-only buffer.
+   * Device#register registered}, so it must not overlap memory that the device already shares,
+   * unless that is an export of this library's coming back. The read-only flag gives a read-only
+   * buffer.
    *
    * <p>If this call throws, the tensor is still the caller's, to {@link #discard} or leave to its
    * capsule.
@@ -90,7 +92,8 @@ public final class DlPack {
    * that device memory is of the stream's context, and that nobody else will call the deleter.
    *
    * @throws IllegalArgumentException if the tensor is of another major version or another device,
-   *     is malformed, or has elements that are not a whole number of bytes
+   *     is malformed, runs past its allocation, is padded, or has elements that are not a whole
+   *     number of bytes
    */
   public static Tensor importTensor(DeviceStream stream, MemorySegment managedTensor) {
     return TensorExchange.take(stream, ManagedTensor.at(Form.VERSIONED, managedTensor));

@@ -3,11 +3,15 @@ package dev.gamboa.exchange;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.device.SharedBuffer;
+import dev.gamboa.internal.runtime.Core;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.Validate;
 
 /** Makes buffers of the memory that one of a producer's structs names, and gives it back. */
@@ -42,14 +46,36 @@ final class ForeignMemory {
    * @param start where the buffer starts, in bytes from {@code data}
    */
   DeviceBuffer take(long data, long start, long byteSize, boolean readOnly) {
-    if (!borrowed) {
+    SharedBuffer ours = borrowed || byteSize == 0 ? null : Loans.sharedAt(data + start, byteSize);
+    DeviceBuffer buffer;
+    if (ours != null && ours.device().equals(stream.device())) {
+      // The producer holds our loan, which keeps the buffer open.
+      closes.add(() -> awaitUnlessReturned(ours));
+      buffer = ours;
+    } else if (place.type() == DlDevice.OPENCL) {
+      buffer = borrow(data, start, byteSize);
+    } else if (borrowed || (ours != null && isPinnedForAll(ours))) {
+      buffer = borrow(data + start, 0, byteSize);
+    } else {
       return register(stream.device(), data + start, byteSize, readOnly);
     }
-    DeviceBuffer buffer =
-        place.type() == DlDevice.OPENCL
-            ? borrow(data, start, byteSize)
-            : borrow(data + start, 0, byteSize);
     return readOnly ? buffer.asReadOnly() : buffer;
+  }
+
+  private void awaitUnlessReturned(SharedBuffer ours) {
+    if (!returned.get()) {
+      Core.awaitWorkOn(ours);
+    }
+  }
+
+  /** What one context of CUDA or HIP shares, all of them reach, and none can register again. */
+  private boolean isPinnedForAll(SharedBuffer ours) {
+    return Stream.of(ForeignRuntime.CUDA, ForeignRuntime.HIP)
+        .anyMatch(runtime -> isOf(runtime, ours.device()) && isOf(runtime, stream.device()));
+  }
+
+  private static boolean isOf(ForeignRuntime runtime, Device device) {
+    return device.runtimes().indexOf(runtime) == 0;
   }
 
   private DeviceBuffer borrow(long handle, long start, long byteSize) {

@@ -2,7 +2,9 @@ package dev.gamboa.exchange;
 
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
+import dev.gamboa.internal.runtime.Core;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.apache.commons.lang3.Validate;
 
 /** Turns tensors into DLPack's structs, and back. */
@@ -26,7 +28,9 @@ final class TensorExchange {
     long data = start + tensor.byteOffset() - byteOffset;
     ManagedTensor struct =
         ManagedTensor.describing(form, tensor, device, data, byteOffset, Deleter.STUB);
-    LOANS.begin(struct.address(), struct, release);
+    // The struct names no stream or event that could do the waiting.
+    Core.awaitWorkOn(buffer);
+    LOANS.begin(struct.address(), struct, List.of(buffer), release);
     return MemorySegment.ofAddress(struct.address());
   }
 

@@ -84,16 +84,19 @@ public interface Interop extends AutoCloseable {
 
   /**
    * Joins a stream or queue that someone else owns, in the context that it was made in. It is never
-   * destroyed, and is not touched after {@link #close}.
+   * destroyed, and is not touched after {@link #close} or {@link #detach}.
    *
    * <p>A default stream means what it means in C. It is of the calling thread's current context, or
-   * of the first device's primary context if none is current.
+   * of the first device's primary context if none is current. The per-thread default stream belongs
+   * to the platform thread that adopts it. Any other thread that uses it gets an {@link
+   * IllegalStateException}, but its events and futures work from any thread.
    *
    * <p><b>Trusts the caller</b> that the handle is a live stream of that runtime and stays so until
    * the result is closed.
    *
    * @throws IllegalArgumentException for an HSA queue, which does not tell its device; for a HIP
    *     stream where both NVIDIA and AMD devices offer HIP; and for an out-of-order OpenCL queue
+   * @throws IllegalStateException for the per-thread default stream on a virtual thread
    * @throws UnavailableException if no device offers the runtime
    */
   static Interop adopt(ForeignRuntime runtime, MemorySegment stream) {
@@ -105,8 +108,8 @@ public interface Interop extends AutoCloseable {
    * default stream is of the thread's current context if that is on this card, and otherwise of the
    * device's own. For the device of an adopted context it is always of that context.
    *
-   * @throws IllegalArgumentException if the stream is of another device or is the per-thread
-   *     default stream, or if the device does not offer the runtime
+   * @throws IllegalArgumentException if the stream is of another device, or if the device does not
+   *     offer the runtime
    */
   static Interop adopt(Device device, ForeignRuntime runtime, MemorySegment stream) {
     return InteropObject.view(
@@ -241,6 +244,24 @@ public interface Interop extends AutoCloseable {
    * there is no stream, or while it is being captured into a graph.
    */
   void use();
+
+  /**
+   * Empties this object as {@link #close} does, but with no wait. An adopted stream is never
+   * touched afterwards, so its owner may destroy it at once. Its {@linkplain DeviceStream#view
+   * views} end, its events and futures go on working, and what its queued work uses is released
+   * later. Does nothing once the object is closed.
+   *
+   * <p>An HSA queue cannot outlive its work, so there this waits.
+   *
+   * {@snippet :
+   * MemorySegment theirStream = io.getPtr(Property.TARGETSYNC);
+   * try (CudaDriverInterop joined = CudaDriverInterop.adopt(theirStream)) {
+   *   joined.stream().fill(joined.stream().view(buffer.handle(), n), (byte) 0);
+   *   joined.detach();
+   * }
+   * }
+   */
+  void detach();
 
   /**
    * Waits as {@link #use} does, then empties this object. Destroys the stream only if {@link #init}

@@ -197,9 +197,16 @@ class InteropObject implements Interop {
   }
 
   @Override
+  public final void detach() {
+    if (lease != null) {
+      lease.close(false);
+    }
+  }
+
+  @Override
   public final void close() {
     if (lease != null) {
-      lease.close();
+      lease.close(true);
     }
   }
 

@@ -80,13 +80,6 @@ class HipStreamTest {
   }
 
   @Test
-  void thePerThreadStreamIsRefused() {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Interop.adopt(first, HIP, MemorySegment.ofAddress(2)))
-        .withMessageContaining("per-thread");
-  }
-
-  @Test
   void onlyReadOnlyMemoryIsCopiedWhenItCannotBeRegistered() {
     try (Arena arena = Arena.ofConfined();
         DeviceStream stream = first.newStream()) {

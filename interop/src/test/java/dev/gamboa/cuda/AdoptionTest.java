@@ -92,14 +92,6 @@ class AdoptionTest {
   }
 
   @Test
-  void thePerThreadDefaultStreamIsRefusedByName() {
-    assertThatIllegalArgumentException()
-        .isThrownBy(
-            () -> Interop.adopt(Devices.get(0), ForeignRuntime.CUDA, MemorySegment.ofAddress(2)))
-        .withMessageContaining("per-thread");
-  }
-
-  @Test
   void aCapturedStreamTakesOnlyWhatAGraphCanHold() {
     try (Owner owner = new Owner(0)) {
       owner.fill(0);

@@ -8,6 +8,7 @@ import dev.gamboa.ChildJvm;
 import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.bindings.hip.Hip;
 import dev.gamboa.contract.Data;
+import dev.gamboa.contract.Native;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
@@ -151,13 +152,19 @@ class BorrowingTest {
   void theStreamOfARecordedCallStaysValid(Rig rig) {
     Set<MemorySegment> given = new HashSet<>();
     try (DeviceStream stream = rig.device().newStream();
+        Interop io = Interop.of(stream);
         DeviceBuffer value = stream.allocate(4)) {
       for (int i = 0; i < 5; i++) {
         try (Recording recording =
             rig.device()
                 .record(
                     recorder -> {
-                      recorder.call(given::add, value);
+                      recorder.call(
+                          on -> {
+                            given.add(on);
+                            io.check(Native.fill(io, on, value.handle(), 4, 0), "fill");
+                          },
+                          value);
                       recorder.fill(value, (byte) 1);
                     })) {
           stream.replay(recording);

@@ -88,6 +88,19 @@ class CaptureTest {
         () -> {
           var _ = event.isDone();
           futures.add(event.toFuture());
+          event.await();
+        });
+    Threads.join(futures.getFirst());
+  }
+
+  @Test
+  void hipHidesTheEarlierEventsOfOurOwnStream() {
+    DeviceEvent event = owner.recordEvent();
+    List<CompletableFuture<Void>> futures = new ArrayList<>();
+    capturing(
+        () -> {
+          var _ = event.isDone();
+          futures.add(event.toFuture());
           Throwable refusal = catchThrowable(event::await);
           if (rig == Rig.HIP) {
             assertThat(refusal).hasMessageContaining("being captured");

@@ -87,6 +87,12 @@ final class Framework implements AutoCloseable {
         () -> Hip.hipMemsetD32Async(value, to, 1, stream));
   }
 
+  void setFrom(MemorySegment source) {
+    call(
+        () -> Cuda.cuMemcpyAsync(value.address(), source.address(), 4, stream),
+        () -> Hip.hipMemcpyAsync(value, source, 4, Hip.hipMemcpyDefault(), stream));
+  }
+
   void synchronize() {
     call(() -> Cuda.cuStreamSynchronize(stream), () -> Hip.hipStreamSynchronize(stream));
   }

@@ -6,9 +6,9 @@ import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.Devices;
-import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Program;
 import dev.gamboa.examples.Floats;
+import dev.gamboa.interop.CudaDriverInterop;
 import dev.gamboa.interop.Interop;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,11 +24,10 @@ public final class AdoptDefaultStream {
 
   /** Returns 1, 2 and 3, doubled. */
   public static float[] run(Device device) {
-    // The default stream does not tell its device, so the caller does.
-    try (Interop io = Interop.adopt(device, ForeignRuntime.CUDA_DRIVER, MemorySegment.NULL);
+    try (Interop io = CudaDriverInterop.adopt(device, MemorySegment.NULL);
         Arena arena = Arena.ofConfined();
-        Program program = Floats.compile(device);
-        DeviceBuffer x = io.stream().allocate(3 * Float.BYTES)) {
+        Program program = Floats.compile(io.stream().device());
+        DeviceBuffer x = io.stream().allocate(JAVA_FLOAT, 3)) {
       MemorySegment values = arena.allocateFrom(JAVA_FLOAT, 1, 2, 3);
       long pointer = x.handle().address();
       io.run(

@@ -4,13 +4,12 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.Devices;
-import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Program;
 import dev.gamboa.examples.CLibrary;
 import dev.gamboa.examples.Floats;
 import dev.gamboa.examples.NotInstalledException;
+import dev.gamboa.interop.CudaInterop;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import java.lang.foreign.Arena;
@@ -33,7 +32,7 @@ public final class AdoptRuntimeStream {
     CLibrary cudart =
         CLibrary.find("libcudart.so.13", "libcudart.so.12", "libcudart.so.11.0")
             .orElseThrow(() -> new NotInstalledException("libcudart"));
-    try (Interop target = Interop.init(device, InteropType.TARGET, ForeignRuntime.CUDA)) {
+    try (Interop target = CudaInterop.init(device, InteropType.TARGET)) {
       // The runtime API works in the thread's current context, so it needs no cudaSetDevice.
       return target.call(() -> doubleBetweenCopies(cudart));
     }
@@ -50,15 +49,13 @@ public final class AdoptRuntimeStream {
       MemorySegment pointer = cell.get(ADDRESS, 0);
       cudart.check("cudaMemcpyAsync", pointer, values, bytes, HOST_TO_DEVICE, stream);
 
-      try (Interop io = Interop.adopt(ForeignRuntime.CUDA, stream);
-          Program program = Floats.compile(io.stream().device());
-          DeviceBuffer x =
-              io.stream().borrow(pointer, bytes, () -> cudart.check("cudaFree", pointer))) {
-        Floats.scale(io.stream(), program, x, 2);
+      try (Interop io = CudaInterop.adopt(stream);
+          Program program = Floats.compile(io.stream().device())) {
+        Floats.scale(io.stream(), program, io.stream().view(pointer, bytes), 2);
         cudart.check("cudaMemcpyAsync", values, pointer, bytes, DEVICE_TO_HOST, stream);
-        io.use();
       }
 
+      cudart.check("cudaFree", pointer);
       cudart.check("cudaStreamDestroy", stream);
       return values.toArray(JAVA_FLOAT);
     }

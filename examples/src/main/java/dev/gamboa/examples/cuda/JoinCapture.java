@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.gamboa.bindings.cuda.Cuda;
 import dev.gamboa.device.Device;
-import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.Devices;
-import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Program;
 import dev.gamboa.examples.Floats;
+import dev.gamboa.interop.CudaDriverInterop;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.InteropType;
 import java.lang.foreign.Arena;
@@ -27,18 +27,18 @@ public final class JoinCapture {
   /** Returns 1, 2 and 3, doubled three times. */
   public static float[] run(Device device) {
     // Compiling and allocating come first, and what the graph uses stays open while it exists.
-    try (Interop own = Interop.init(device, InteropType.TARGETSYNC, ForeignRuntime.CUDA_DRIVER);
+    try (Interop own = CudaDriverInterop.init(device, InteropType.TARGETSYNC);
         Program program = Floats.compile(device);
-        DeviceBuffer x = Floats.upload(own.stream(), 1, 2, 3)) {
+        DeviceArray<float[]> x = own.stream().upload(new float[] {1, 2, 3})) {
       own.use();
       Consumer<MemorySegment> ourWork =
           stream -> {
-            try (Interop io = Interop.adopt(ForeignRuntime.CUDA_DRIVER, stream)) {
+            try (Interop io = CudaDriverInterop.adopt(stream)) {
               Floats.scale(io.stream(), program, x, 2);
             }
           };
       own.run(() -> captureAndLaunch(own, ourWork));
-      return Floats.download(own.stream(), x);
+      return own.stream().download(x);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.gamboa.examples.hardware;
 
+import dev.gamboa.blas.Blas;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.ForeignRuntime;
@@ -9,6 +10,7 @@ import dev.gamboa.examples.blas.ReplayGemm;
 import dev.gamboa.examples.cuda.AdoptDefaultStream;
 import dev.gamboa.examples.cuda.AdoptRuntimeStream;
 import dev.gamboa.examples.cuda.JoinCapture;
+import dev.gamboa.examples.cuda.StepBetweenKernels;
 import dev.gamboa.examples.dlpack.ArrayLibrary;
 import dev.gamboa.examples.dlpack.ShareWithPython;
 import java.util.Arrays;
@@ -33,6 +35,9 @@ public final class NvidiaPairings {
       List.of(
           Pairing.ofFloats("Legacy default stream", DOUBLED, AdoptDefaultStream::run),
           Pairing.ofFloats("Stream being captured", "[8.0, 16.0, 24.0]", JoinCapture::run),
+          stepOn("a created stream", StepBetweenKernels.Stream.CREATED),
+          stepOn("stream 0 of its own context", StepBetweenKernels.Stream.STREAM_0_OF_OWN_CONTEXT),
+          stepOn("the per-thread stream", StepBetweenKernels.Stream.PER_THREAD),
           new Pairing(
               "PyTorch", BOTH_WAYS, device -> ShareWithPython.run(device, ArrayLibrary.PYTORCH)),
           new Pairing("CuPy", BOTH_WAYS, device -> ShareWithPython.run(device, ArrayLibrary.CUPY)),
@@ -40,13 +45,25 @@ public final class NvidiaPairings {
           Pairing.ofFloats(
               "cuBLAS",
               "[20.0, 40.0, 60.0, 120.0, 80.0, 100.0, 120.0, 300.0]",
-              GemmBetweenKernels::run),
+              device -> GemmBetweenKernels.run(withCuBlas(device))),
           Pairing.ofFloats(
               "cuBLAS in a recording",
               "[5050.0, 10100.0, 15150.0, 30300.0, 20200.0, 25250.0, 30300.0, 75750.0]",
-              ReplayGemm::run));
+              device -> ReplayGemm.run(withCuBlas(device))));
 
   private NvidiaPairings() {}
+
+  private static Pairing stepOn(String name, StepBetweenKernels.Stream stream) {
+    return Pairing.ofFloats(
+        "C code on " + name, "[5.0, 7.0, 9.0]", device -> StepBetweenKernels.run(device, stream));
+  }
+
+  private static Device withCuBlas(Device device) {
+    if (!Blas.libraryFor(device).orElseThrow().isAvailable()) {
+      throw new NotInstalledException("libcublas");
+    }
+    return device;
+  }
 
   /** Exits with 1 if a pairing fails. One that is not installed does not fail. */
   public static void main(String[] args) {

@@ -22,6 +22,7 @@ class NvidiaPairingsTest {
   @BeforeAll
   static void buildStandIns() {
     CFixture.buildStandIn("cudart", standIns);
+    CFixture.build("../../main/c/stream_owner.c", standIns.resolve("libstream_owner.so"), "-ldl");
   }
 
   @Test
@@ -30,6 +31,9 @@ class NvidiaPairingsTest {
         .containsExactly(
             "Legacy default stream: pass",
             "Stream being captured: pass",
+            "C code on a created stream: pass",
+            "C code on stream 0 of its own context: pass",
+            "C code on the per-thread stream: pass",
             "PyTorch: not installed (needs torch with DLPack 1.x for this device)",
             "CuPy: not installed (needs cupy with DLPack 1.x for this device)",
             "CUDA runtime API: pass",

@@ -5,6 +5,7 @@ import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Ordering;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.uses.Footprint;
@@ -149,6 +150,16 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   /** Notes that another library gets the memory, and may queue work on it without telling. */
   public final void markExported() {
     owner.exported();
+  }
+
+  /** Waits for the queued work that a reader of this, or a writer if it allows one, must follow. */
+  public final void awaitWork() {
+    var footprint = new Footprint();
+    touch(footprint, 0, size, !isReadOnly());
+    Ordering.awaitOnHost(footprint);
+    if (isOrdered() && owner instanceof CoreSharedBuffer shared) {
+      shared.returnToHost();
+    }
   }
 
   /** Only memory that would be reused or freed has anything to do. */

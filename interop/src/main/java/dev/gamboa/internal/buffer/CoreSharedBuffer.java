@@ -151,6 +151,14 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
     }
   }
 
+  /** Where the two sides take turns, the host's needs all the work on the allocation to be over. */
+  void returnToHost() {
+    if (handover != null && !handover.isWithHost()) {
+      seeUsersFinish();
+      context().afterWait();
+    }
+  }
+
   void announceNativeUse() {
     if (handover != null) {
       handover.announce();

@@ -83,6 +83,17 @@ public final class Backlog {
     }
   }
 
+  /** Waits for some streams as the user would, who has then seen their work. */
+  public static void see(Timeline[] timelines) {
+    for (Timeline timeline : timelines) {
+      long position = timeline.mark();
+      Waits.await(timeline, position);
+      synchronized (timeline.fences) {
+        timeline.fences.reach(position, true);
+      }
+    }
+  }
+
   public boolean isOnLostDevice() {
     return points.stream()
         .anyMatch(point -> !point.isReached() && point.timeline.context.loss.hasHappened());

@@ -8,6 +8,7 @@ import dev.gamboa.internal.spi.BackendContext;
 import dev.gamboa.internal.spi.DeviceFacts;
 import dev.gamboa.internal.support.Debug;
 import dev.gamboa.internal.support.Undo;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -37,6 +38,12 @@ public final class ContextState {
   public final BackendContext.Traits traits;
   public final Loss loss;
   public final Disposals disposals;
+
+  /**
+   * The last position of each detached timeline that can go on, by its stream's identity. Whoever
+   * removes one decides what becomes of the timeline.
+   */
+  final Map<Object, Backlog.Point> detached = new ConcurrentHashMap<>();
 
   private final Owner owner;
   private volatile boolean ownerHasChores;
@@ -86,6 +93,15 @@ public final class ContextState {
       disposals.add(backend::release);
       disposals.drain(false);
     }
+  }
+
+  /** Does the waiting part of a {@link #release} that is going to be the last. */
+  void giveBack() {
+    owner.giveBack();
+  }
+
+  boolean hasOneReference() {
+    return openObjects != null && openObjects.get() == 1;
   }
 
   /** Drops a reference and returns true, unless it is the last. */

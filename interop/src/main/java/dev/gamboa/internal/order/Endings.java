@@ -128,8 +128,12 @@ public final class Endings {
   private static void endLater(Timeline timeline) {
     ContextState context = timeline.context;
     long last = timeline.lastQueued();
-    context.disposals.sweepOldest();
-    context.disposals.add(Backlog.of(timeline, last), () -> endDetached(timeline));
+    if (context.hasOneReference() && context.backend.canBeDestroyed()) {
+      leaveNothing(timeline);
+      return;
+    }
+    context.disposals.sweep(false);
+    Detached.add(timeline, () -> endDetached(timeline));
     if (context.releaseUnlessLast()) {
       return;
     }
@@ -138,6 +142,23 @@ public final class Endings {
       context.release();
     } else {
       Waits.whenReached(timeline, last, _ -> Thread.startVirtualThread(context::release));
+    }
+  }
+
+  /**
+   * The owner may destroy its context next, so nothing can be left for later. This waits only if
+   * the work uses something of ours, or has an event.
+   */
+  private static void leaveNothing(Timeline timeline) {
+    ContextState context = timeline.context;
+    try {
+      context.giveBack();
+      if (timeline.fences.hasAnyForUser()) {
+        var _ = Backlog.of(timeline, timeline.lastQueued()).awaitOver();
+      }
+    } finally {
+      endDetached(timeline);
+      context.release();
     }
   }
 

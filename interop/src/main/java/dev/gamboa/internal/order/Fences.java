@@ -87,12 +87,16 @@ final class Fences {
             if (inStream == 0) {
               first[0] = !leftStream;
               leftStream = true;
-              sharing.end();
+              sharing.setEnded(true);
             }
             return leftStream;
           }
         });
     return first[0];
+  }
+
+  synchronized void returnToStream() {
+    leftStream = false;
   }
 
   /**
@@ -128,10 +132,14 @@ final class Fences {
     return fence;
   }
 
-  /** Retires first, since fences that only other streams wait for would otherwise pile up. */
+  /**
+   * Retires first, since fences that only other streams wait for would otherwise pile up. One
+   * question about the middle one answers for half of them.
+   */
   private synchronized @Nullable Fence takeSpare() {
-    if (spares.isEmpty()) {
-      retire(true);
+    if (spares.isEmpty() && oldest < recorded.size() && !sharing.hidesFences()) {
+      Fence middle = recorded.get((oldest + recorded.size()) / 2);
+      reach(isDone(middle) ? middle.position : 0, false);
     }
     return spares.poll();
   }
@@ -141,6 +149,11 @@ final class Fences {
       retire(true);
     }
     return recorded.size() - oldest >= PLENTY;
+  }
+
+  /** Returns whether the user may still ask about an event or a future. */
+  synchronized boolean hasAnyForUser() {
+    return recorded.stream().skip(oldest).anyMatch(fence -> fence.forUser);
   }
 
   /** Returns whether a fence has been recorded at or after a position. */

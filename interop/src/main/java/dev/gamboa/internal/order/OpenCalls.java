@@ -11,7 +11,7 @@ public final class OpenCalls {
   /** A thread is here once for each call that it is in. */
   private final List<Thread> callers = new ArrayList<>();
 
-  private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+  private CompletableFuture<Boolean> over = new CompletableFuture<>();
   private boolean ending;
 
   OpenCalls() {}
@@ -40,9 +40,16 @@ public final class OpenCalls {
     }
   }
 
+  synchronized void resume() {
+    ending = false;
+    over = new CompletableFuture<>();
+  }
+
   /** Refuses new calls, and waits for those in progress. */
   void end() {
+    CompletableFuture<Boolean> last;
     synchronized (this) {
+      last = over;
       Validate.validState(
           !callers.contains(Thread.currentThread()),
           "Cannot close a stream inside a call on it; close it afterwards");
@@ -51,6 +58,6 @@ public final class OpenCalls {
         return;
       }
     }
-    var _ = over.join();
+    var _ = last.join();
   }
 }

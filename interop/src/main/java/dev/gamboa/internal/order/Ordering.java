@@ -13,6 +13,7 @@ import dev.gamboa.internal.support.Pauses;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
@@ -83,17 +84,23 @@ public final class Ordering {
 
   private static void removeAll(Timeline timeline, List<Conflict> conflicts) {
     for (Conflict conflict : conflicts) {
-      if (conflict instanceof Conflict.Private owned) {
-        Timeline home = (Timeline) owned.stream();
-        synchronized (home.lock) {
-          home.stamp++;
-          home.trail.share(owned.uses());
-        }
-      } else if (conflict instanceof Conflict.Earlier earlier) {
+      if (conflict instanceof Conflict.Earlier earlier) {
         follow(timeline, (Timeline) earlier.stream(), earlier.uses(), earlier.position());
-      } else if (conflict instanceof Conflict.Copying copying) {
-        awaitEnd(copying.transfer(), copying.run());
+      } else {
+        clear(conflict);
       }
+    }
+  }
+
+  private static void clear(Conflict conflict) {
+    if (conflict instanceof Conflict.Private owned) {
+      Timeline home = (Timeline) owned.stream();
+      synchronized (home.lock) {
+        home.stamp++;
+        home.trail.share(owned.uses());
+      }
+    } else if (conflict instanceof Conflict.Copying copying) {
+      awaitEnd(copying.transfer(), copying.run());
     }
   }
 
@@ -156,6 +163,27 @@ public final class Ordering {
     List<Conflict> conflicts = attempt.get();
     if (conflicts != null) {
       overcome(timeline, conflicts, attempt);
+    }
+  }
+
+  /** Waits until the host, or a stream that nobody has told of, can touch some bytes. */
+  public static void awaitOnHost(Footprint footprint) {
+    Trail host = new Trail(_ -> true);
+    // The first pass may only find out that the memory is private.
+    for (int pass = 0; pass < TRIES_BEFORE_CLAIM; pass++) {
+      List<Conflict> conflicts = Objects.requireNonNullElse(host.check(footprint), List.of());
+      for (Conflict conflict : conflicts) {
+        if (conflict instanceof Conflict.Earlier(_, Timeline other, long position)) {
+          if (!other.isAbandoned()) {
+            Waits.await(other, position == Trail.UNTOLD ? other.mark() : position);
+          }
+        } else if (conflict instanceof Conflict.Claimed(Uses uses)) {
+          Pauses.until(() -> uses.claimant == null);
+          pass--;
+        } else {
+          clear(conflict);
+        }
+      }
     }
   }
 

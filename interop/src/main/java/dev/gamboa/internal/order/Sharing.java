@@ -27,9 +27,9 @@ final class Sharing {
     shared = true;
   }
 
-  /** After this the driver's stream is no longer asked. */
-  synchronized void end() {
-    ended = true;
+  /** While it has ended, the driver's stream is not asked. */
+  synchronized void setEnded(boolean ended) {
+    this.ended = ended;
   }
 
   boolean isShared() {

@@ -115,6 +115,10 @@ public abstract class StreamResource extends Operand {
     return current == CLOSED ? null : Backlog.behind(current);
   }
 
+  protected final void seeUsersFinish() {
+    Backlog.see(users);
+  }
+
   /** Marks this closed, and returns its users, or null if it was closed already. */
   public final Timeline @Nullable [] markClosed() {
     Timeline[] previous = USERS.getAndSet(this, CLOSED);

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * next position.
  *
  * <p>It goes from open to closing, when new work is refused, to ended, when the driver's stream is
- * no longer touched. Positions can be asked about in every state.
+ * no longer touched. One that is {@linkplain Detached detached} may open again before it ends.
+ * Positions can be asked about in every state.
  */
 public final class Timeline implements Progress {
   /** A stream, as the layers below it see it. */
@@ -37,6 +38,7 @@ public final class Timeline implements Progress {
   final Timeline[] alone = {this};
 
   final Positions positions = new Positions();
+  final @Nullable Object identity;
   final Sharing sharing;
   final Fences fences;
 
@@ -67,7 +69,8 @@ public final class Timeline implements Progress {
   /** A thread is queueing. Only a hint, for those that would not wait behind it in the driver. */
   private boolean queueing;
 
-  private Timeline(ContextState context, BackendStream queue) {
+  Timeline(ContextState context, BackendStream queue, @Nullable Object identity) {
+    this.identity = identity;
     this.context = context;
     this.queue = queue;
     this.loss = context.loss;
@@ -77,9 +80,22 @@ public final class Timeline implements Progress {
 
   /** Opens a timeline on a new or adopted stream. It holds a reference to the context. */
   public static Timeline open(ContextState context, Supplier<BackendStream> queue) {
-    Timeline timeline = context.create(() -> new Timeline(context, context.allocating(queue)));
+    Timeline timeline =
+        context.create(() -> new Timeline(context, context.allocating(queue), null));
     context.add(timeline);
     return timeline;
+  }
+
+  /** Opens again after a detach. */
+  void resume() {
+    synchronized (lock) {
+      stamp++;
+      sharing.setEnded(false);
+      fences.returnToStream();
+      calls.resume();
+      sealed = false;
+      closing = false;
+    }
   }
 
   /** Queues an operation, behind whatever other streams do with the same bytes. */
@@ -404,6 +420,10 @@ public final class Timeline implements Progress {
 
   public boolean isClosing() {
     return closing;
+  }
+
+  public void checkThread() {
+    sharing.checkThread();
   }
 
   /** Checks that this thread can queue work here. */

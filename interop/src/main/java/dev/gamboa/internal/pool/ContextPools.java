@@ -54,5 +54,6 @@ public final class ContextPools {
     staging.releaseAll();
     pinned.releaseAll();
     context.disposals.drain(byUser);
+    context.backend.trim();
   }
 }

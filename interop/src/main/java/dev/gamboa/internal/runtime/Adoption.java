@@ -14,6 +14,9 @@ final class Adoption {
   private static final Set<ForeignRuntime> HAVE_DEFAULT_STREAMS =
       Set.of(ForeignRuntime.CUDA, ForeignRuntime.CUDA_DRIVER, ForeignRuntime.HIP);
 
+  /** Which device to ask first, since each that is asked costs driver calls. Only a hint. */
+  private static int lastOwner;
+
   private Adoption() {}
 
   static CoreStream adopt(
@@ -23,8 +26,9 @@ final class Adoption {
     boolean isDefault =
         HAVE_DEFAULT_STREAMS.contains(runtime) && StreamOrigin.isDefaultStream(stream);
     if (isDefault && stream.address() == StreamOrigin.PER_THREAD_STREAM) {
-      throw new IllegalArgumentException(
-          "The per-thread default stream cannot be adopted: it is another stream on each thread");
+      Validate.validState(
+          !Thread.currentThread().isVirtual(),
+          "A virtual thread has no per-thread default stream; adopt it on a platform thread");
     }
     Context context = retainContext(named, runtime, stream, isDefault);
     try {
@@ -36,28 +40,33 @@ final class Adoption {
 
   private static Context retainContext(
       @Nullable CoreDevice named, ForeignRuntime runtime, MemorySegment stream, boolean isDefault) {
-    for (CoreDevice device : candidates(named, runtime)) {
+    List<CoreDevice> candidates = candidates(named, runtime);
+    for (int i = 0, first = lastOwner; i < candidates.size(); i++) {
+      int index = (first + i) % candidates.size();
+      CoreDevice device = candidates.get(index);
       StreamOrigin origin = device.hardware().originOf(runtime, stream);
       // A caller who names another card than the current one, or an adopted context, means that.
       if (isDefault && named != null && (origin == null || !named.listed().equals(named))) {
         return retained(named);
       }
-      switch (origin) {
-        case null -> {}
-        case StreamOrigin.Foreign foreign -> {
-          return device.listed().retainForeign(foreign);
-        }
-        case StreamOrigin.Primary _ -> {
-          return retained(device.listed());
-        }
+      if (origin == null) {
+        continue;
+      }
+      if (named == null) {
+        lastOwner = index;
+      }
+      return switch (origin) {
+        case StreamOrigin.Unbound _ -> retained(candidates.getFirst());
+        case StreamOrigin.Foreign foreign -> device.listed().retainForeign(foreign);
+        case StreamOrigin.Primary _ -> retained(device.listed());
         case StreamOrigin.Untold(String what) -> {
           Validate.isTrue(
               named != null,
               "%s does not tell its device; use adopt(device, runtime, stream)",
               what);
-          return retained(device);
+          yield retained(device);
         }
-      }
+      };
     }
     throw new IllegalArgumentException(
         "The %s stream is not of %s"

@@ -62,6 +62,11 @@ public final class Core {
     }
   }
 
+  /** Waits for the queued work that another library's use of a buffer has to follow. */
+  public static void awaitWorkOn(DeviceBuffer buffer) {
+    ((CoreBuffer) buffer).awaitWork();
+  }
+
   public static void checkOpen(DeviceStream stream) {
     ((CoreStream) stream).timeline().checkOpen();
   }

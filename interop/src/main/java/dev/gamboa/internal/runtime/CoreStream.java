@@ -28,6 +28,8 @@ import dev.gamboa.internal.copy.SectionCopy;
 import dev.gamboa.internal.copy.SegmentCopy;
 import dev.gamboa.internal.kernel.CoreKernel;
 import dev.gamboa.internal.kernel.CoreLaunch;
+import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Detached;
 import dev.gamboa.internal.order.Endings;
 import dev.gamboa.internal.order.Operation;
 import dev.gamboa.internal.order.Timeline;
@@ -35,7 +37,6 @@ import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.pool.Allocator;
 import dev.gamboa.internal.recording.CoreRecording;
 import dev.gamboa.internal.recording.Inside;
-import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.support.Debug;
 import dev.gamboa.internal.support.Undo;
 import dev.gamboa.internal.support.jfr.Span;
@@ -46,7 +47,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link DeviceStream}: hands each operation to the layer that has it. */
@@ -61,9 +61,12 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   /** Reused by launches that were not prepared; a thread that finds it taken makes another. */
   private final AtomicReference<@Nullable CoreLaunch> spareLaunch = new AtomicReference<>();
 
-  private CoreStream(Context context, Supplier<BackendStream> queue, boolean timing) {
+  /** From then on the timeline may be that of a later adoption. */
+  private volatile boolean ended;
+
+  private CoreStream(Context context, Timeline timeline, boolean timing) {
     this.context = context;
-    this.timeline = Timeline.open(context.state, queue);
+    this.timeline = timeline;
     this.allocator = new Allocator(context.pools, timeline);
     this.views = new ViewBuffer.Views(timeline);
     this.timing = timing;
@@ -73,20 +76,26 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
       Context context, @Nullable ForeignRuntime runtime, Set<StreamOption> options) {
     return new CoreStream(
         context,
-        () -> context.state.backend.newStream(runtime, options),
+        Timeline.open(context.state, () -> context.state.backend.newStream(runtime, options)),
         options.contains(StreamOption.TIMING));
   }
 
   static CoreStream adopt(Context context, ForeignRuntime runtime, MemorySegment handle) {
-    CoreStream stream =
-        new CoreStream(context, () -> context.state.backend.adoptStream(runtime, handle), false);
-    stream.timeline.share();
-    return stream;
+    ContextState state = context.state;
+    return new CoreStream(
+        context, Detached.adopt(state, () -> state.backend.adoptStream(runtime, handle)), false);
   }
 
   @Override
   public Timeline timeline() {
+    if (ended) {
+      throw new IllegalStateException("The stream is closed");
+    }
     return timeline;
+  }
+
+  boolean isClosed() {
+    return ended || timeline.isClosing();
   }
 
   @Override
@@ -102,6 +111,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public DeviceBuffer allocate(long byteSize) {
+    timeline().checkOpen();
     Span span = Span.allocation();
     PooledBuffer buffer =
         Debug.ON
@@ -131,25 +141,25 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public DeviceBuffer borrow(MemorySegment handle, long byteSize) {
-    timeline.checkOpen();
+    timeline().checkOpen();
     return BorrowedBuffer.create(context.pools, handle, byteSize, null);
   }
 
   @Override
   public DeviceBuffer borrow(MemorySegment handle, long byteSize, Runnable release) {
-    timeline.checkOpen();
+    timeline().checkOpen();
     return BorrowedBuffer.create(
         context.pools, handle, byteSize, requireNonNull(release, "release"));
   }
 
   @Override
   public DeviceBuffer view(MemorySegment handle, long byteSize) {
-    timeline.checkOpen();
+    timeline().checkOpen();
     return views.create(context.pools, handle, byteSize);
   }
 
   private @Nullable Span beginCopy(@Nullable String recordable) {
-    Inside.beforeWork(timeline, recordable);
+    Inside.beforeWork(timeline(), recordable);
     return Span.copy();
   }
 
@@ -219,8 +229,8 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   }
 
   private void fill(Fill fill, DeviceBuffer buffer, int value) {
-    Inside.beforeWork(timeline, "fill");
-    timeline.checkOpen();
+    Inside.beforeWork(timeline(), "fill");
+    timeline().checkOpen();
     fill.check(timeline.context, (CoreBuffer) buffer);
     timeline.submit(fill, (CoreBuffer) buffer, Operation.NOTHING, value);
   }
@@ -241,7 +251,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void launch(Launch launch) {
-    Inside.beforeWork(timeline, "launch");
+    Inside.beforeWork(timeline(), "launch");
     Span span = Span.launch();
     CoreLaunch core = (CoreLaunch) launch;
     try {
@@ -262,7 +272,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public void call(Consumer<MemorySegment> onStream, DeviceBuffer... uses) {
     requireNonNull(onStream, "onStream");
-    Inside.beforeWork(timeline, "call");
+    Inside.beforeWork(timeline(), "call");
     CoreBuffer[] buffers = NativeCalls.checked(timeline.context, uses);
     NativeCalls.run(timeline, buffers, onStream);
     for (int i = 0; Debug.ON && i < buffers.length; i++) {
@@ -272,7 +282,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void replay(Recording recording) {
-    Inside.beforeWork(timeline, "replay");
+    Inside.beforeWork(timeline(), "replay");
     Span span = Span.replay();
     CoreRecording core = (CoreRecording) recording;
     core.replayOn(timeline);
@@ -286,13 +296,13 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public DeviceEvent recordEvent() {
-    return CoreEvent.record(timeline, timing);
+    return CoreEvent.record(timeline(), timing);
   }
 
   @Override
   public void waitFor(DeviceEvent event) {
     CoreEvent core = (CoreEvent) event;
-    timeline.checkOpen();
+    timeline().checkOpen();
     core.checkOpen();
     timeline.refuseIfCapturing("wait for an event");
     Waits.follow(timeline, core.timeline, core.position);
@@ -303,7 +313,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void synchronize() {
-    timeline.checkOpen();
+    timeline().checkOpen();
     timeline.refuseIfCapturing("synchronize");
     awaitAll();
   }
@@ -318,7 +328,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public boolean synchronize(Duration timeout) throws InterruptedException {
     requireNonNull(timeout, "timeout");
-    timeline.checkOpen();
+    timeline().checkOpen();
     timeline.refuseIfCapturing("synchronize");
     Span span = Span.waiting();
     boolean done = Waits.drain(timeline, timeout);
@@ -331,15 +341,18 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
 
   @Override
   public void close() {
-    Endings.close(timeline, views::end, this::cleanUp, true);
+    close(true);
   }
 
-  /** Closes with no wait where the runtime allows. The driver's stream is not touched again. */
-  void detach() {
-    Endings.close(timeline, views::end, this::cleanUp, false);
+  /** Closes, with no wait if the runtime allows. The driver's stream is not touched again. */
+  void close(boolean waits) {
+    if (!ended) {
+      Endings.close(timeline, views::end, this::cleanUp, waits);
+    }
   }
 
   private void cleanUp() {
+    ended = true;
     allocator.close();
     spareLaunch.set(null);
   }

@@ -43,6 +43,7 @@ public final class HandleLease {
   private final CallerScope scope;
   private final Loss loss;
   private final @Nullable CoreStream stream;
+  private final @Nullable Timeline timeline;
   private final Holding holding;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -52,6 +53,7 @@ public final class HandleLease {
     this.scope = scope;
     this.loss = loss;
     this.stream = stream;
+    this.timeline = stream == null ? null : stream.timeline();
     this.holding = holding;
   }
 
@@ -111,7 +113,7 @@ public final class HandleLease {
   }
 
   public boolean isClosed() {
-    return closed.get() || (stream != null && stream.timeline().isClosing());
+    return closed.get() || (stream != null && stream.isClosed());
   }
 
   public @Nullable DeviceStream stream() {
@@ -119,7 +121,7 @@ public final class HandleLease {
   }
 
   private Timeline timeline() {
-    return requireNonNull(stream).timeline();
+    return requireNonNull(timeline);
   }
 
   /** Returns the stream's handle. From then on the stream may hold work that we know nothing of. */
@@ -147,6 +149,7 @@ public final class HandleLease {
     if (stream == null) {
       return loss.enter(scope);
     }
+    timeline().checkThread();
     timeline().calls.enter();
     try {
       return loss.enter(scope);
@@ -172,18 +175,21 @@ public final class HandleLease {
   }
 
   public void use() {
-    if (stream != null && !isClosed() && !stream.timeline().isCapturing()) {
+    if (stream != null && !isClosed() && !timeline().isCapturing()) {
+      timeline().checkThread();
       stream.awaitAll();
     }
   }
 
-  public void close() {
+  public void close(boolean waits) {
     if (holding == Holding.STREAM) {
-      requireNonNull(stream).close();
+      requireNonNull(stream).close(waits);
       return;
     }
     try {
-      use();
+      if (waits) {
+        use();
+      }
     } finally {
       if (!closed.getAndSet(true) && holding == Holding.CONTEXT) {
         Debug.closed(this);

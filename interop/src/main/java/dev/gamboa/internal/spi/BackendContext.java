@@ -115,6 +115,14 @@ public interface BackendContext {
   /** Waits for every stream of the context, for work whose own stream is out of reach. */
   default void synchronize() {}
 
+  /** Returns whether the owner of a foreign context can destroy it while this object holds it. */
+  default boolean canBeDestroyed() {
+    return false;
+  }
+
+  /** Gives up what is kept only for reuse. */
+  default void trim() {}
+
   /** Gives up what was taken to wrap a foreign context. */
   default void release() {}
 }

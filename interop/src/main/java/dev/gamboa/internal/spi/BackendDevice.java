@@ -20,7 +20,7 @@ public interface BackendDevice {
 
   /**
    * Finds the context of someone else's stream. A default stream is of the thread's current
-   * context, or of the primary one if none is current.
+   * context.
    *
    * @return null if the stream is of another device
    * @throws IllegalArgumentException for a kind of stream that cannot be adopted

@@ -81,6 +81,14 @@ public interface BackendStream {
     return null;
   }
 
+  /**
+   * Returns what is equal for two adoptions of one stream in one context, and for no others while
+   * the earlier has work; null if that cannot be told, or the stream is being captured.
+   */
+  default @Nullable Object identity() {
+    return null;
+  }
+
   /** Returns whether its events and {@link #release} work once its owner has destroyed it. */
   default boolean canDetach() {
     return true;

@@ -18,6 +18,9 @@ public sealed interface StreamOrigin {
   /** The handle does not tell, as with an HSA queue: the caller has to name the device. */
   record Untold(String what) implements StreamOrigin {}
 
+  /** The stream is of the current context, and none is current. */
+  record Unbound() implements StreamOrigin {}
+
   /** The device's primary context. */
   record Primary() implements StreamOrigin {}
 

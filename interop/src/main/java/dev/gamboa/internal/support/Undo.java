@@ -3,12 +3,13 @@ package dev.gamboa.internal.support;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Cleans up after a step that failed, without hiding that failure behind the clean-up's own. */
 public final class Undo {
   private Undo() {}
 
-  public static <T> T onFailure(Supplier<T> step, Runnable undo) {
+  public static <T extends @Nullable Object> T onFailure(Supplier<T> step, Runnable undo) {
     try {
       return step.get();
     } catch (RuntimeException | Error e) {

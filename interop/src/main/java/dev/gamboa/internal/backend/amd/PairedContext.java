@@ -129,6 +129,11 @@ record PairedContext(BackendContext hip, BackendContext hsa) implements BackendC
   }
 
   @Override
+  public void trim() {
+    hip.trim();
+  }
+
+  @Override
   public void synchronize() {
     hip.synchronize();
   }

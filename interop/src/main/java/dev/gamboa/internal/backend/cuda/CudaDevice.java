@@ -164,14 +164,19 @@ final class CudaDevice implements BackendDevice {
   @Override
   public @Nullable StreamOrigin originOf(ForeignRuntime runtime, MemorySegment stream) {
     MemorySegment cell = Scratch.ofThread();
-    if (StreamOrigin.isDefaultStream(stream)) {
+    // Asking a stream that is being captured would spoil the capture, whose thread has the context.
+    if (StreamOrigin.isDefaultStream(stream)
+        || (Cuda.cuStreamIsCapturing(stream, cell) == 0
+            && cell.get(JAVA_INT, 0) != Cuda.CU_STREAM_CAPTURE_STATUS_NONE())) {
       check(Cuda.cuCtxGetCurrent(cell), "cuCtxGetCurrent");
     } else {
       check(Cuda.cuStreamGetCtx(stream, cell), "cuStreamGetCtx");
     }
     MemorySegment context = MemorySegment.ofAddress(cell.get(JAVA_LONG, 0));
-    Integer primaryOf =
-        context.address() == 0 ? Integer.valueOf(id) : PRIMARIES.get(context.address());
+    if (context.address() == 0) {
+      return new StreamOrigin.Unbound();
+    }
+    Integer primaryOf = PRIMARIES.get(context.address());
     if (primaryOf != null) {
       return primaryOf == id ? new StreamOrigin.Primary() : null;
     }

@@ -19,6 +19,7 @@ import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.spi.StreamOrigin;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The CUDA spelling of the calls that it shares with HIP. */
 final class CudaDriver extends Driver {
+  /** NVIDIA does not list this for queries, but neither does it promise that they need none. */
+  private static final int NEEDS_CONTEXT = Cuda.CUDA_ERROR_INVALID_CONTEXT();
+
   final MemorySegment context;
   private final CudaScope scope;
   private final CudaDevice device;
@@ -37,12 +41,12 @@ final class CudaDriver extends Driver {
   }
 
   @Override
-  protected int enter(MemorySegment cell) {
+  protected int enter() {
     return scope.enter();
   }
 
   @Override
-  protected void leave(int token, MemorySegment cell) {
+  protected void leave(int token) {
     scope.leave(token);
   }
 
@@ -94,13 +98,6 @@ final class CudaDriver extends Driver {
     check(Cuda.cuStreamSynchronize(stream), "cuStreamSynchronize");
   }
 
-  private static boolean isReady(int status, String call) {
-    if (status != Cuda.CUDA_ERROR_NOT_READY()) {
-      check(status, call);
-    }
-    return status == 0;
-  }
-
   @Override
   protected void read(MemorySegment target, long source, long bytes, MemorySegment stream) {
     check(Cuda.cuMemcpyDtoHAsync_v2(target, source, bytes, stream), "cuMemcpyDtoHAsync");
@@ -113,21 +110,26 @@ final class CudaDriver extends Driver {
 
   @Override
   protected boolean isCapturing(MemorySegment stream, MemorySegment cell) {
-    int status = Cuda.cuStreamIsCapturing(stream, cell);
-    // NVIDIA does not list this status for the call, but neither does it promise to need no
-    // context.
-    if (status == Cuda.CUDA_ERROR_INVALID_CONTEXT()) {
-      int token = enter(cell);
-      try {
-        status = Cuda.cuStreamIsCapturing(stream, cell);
-      } finally {
-        scope.leave(token);
-      }
+    boolean isOurs =
+        !StreamOrigin.isDefaultStream(stream)
+            || (Cuda.cuCtxGetCurrent(cell) == 0 && cell.get(JAVA_LONG, 0) == context.address());
+    int status = isOurs ? Cuda.cuStreamIsCapturing(stream, cell) : NEEDS_CONTEXT;
+    if (status == NEEDS_CONTEXT) {
+      int token = enter();
+      status = Cuda.cuStreamIsCapturing(stream, cell);
+      leave(token);
     }
     if (status != 0) {
       throw scope.failure(status, "cuStreamIsCapturing");
     }
     return cell.get(JAVA_INT, 0) != Cuda.CU_STREAM_CAPTURE_STATUS_NONE();
+  }
+
+  @Override
+  protected @Nullable Long idOf(MemorySegment stream, MemorySegment cell) {
+    return CudaFeatures.STREAM_IDS && Cuda.cuStreamGetId(stream, cell) == 0
+        ? cell.get(JAVA_LONG, 0)
+        : null;
   }
 
   @Override
@@ -154,7 +156,16 @@ final class CudaDriver extends Driver {
 
   @Override
   protected boolean queryEvent(MemorySegment event) {
-    return isReady(Cuda.cuEventQuery(event), "cuEventQuery");
+    int status = Cuda.cuEventQuery(event);
+    if (status == NEEDS_CONTEXT) {
+      int token = enter();
+      status = Cuda.cuEventQuery(event);
+      leave(token);
+    }
+    if (status != 0 && status != Cuda.CUDA_ERROR_NOT_READY()) {
+      throw scope.failure(status, "cuEventQuery");
+    }
+    return status == 0;
   }
 
   @Override
@@ -234,25 +245,21 @@ final class CudaDriver extends Driver {
               Cuda.CU_POINTER_ATTRIBUTE_MEMORY_TYPE(),
               Cuda.CU_POINTER_ATTRIBUTE_IS_MANAGED(),
               Cuda.CU_POINTER_ATTRIBUTE_BUFFER_ID(),
-              Cuda.CU_POINTER_ATTRIBUTE_DEVICE_POINTER(),
               // Unlike cuMemGetAddressRange, these span a reserved range that is mapped in pieces.
               Cuda.CU_POINTER_ATTRIBUTE_RANGE_START_ADDR(),
               Cuda.CU_POINTER_ATTRIBUTE_RANGE_SIZE());
-      MemorySegment values = arena.allocate(JAVA_LONG, 6);
+      MemorySegment values = arena.allocate(JAVA_LONG, 5);
       long at = values.address();
-      MemorySegment places =
-          arena.allocateFrom(JAVA_LONG, at, at + 8, at + 16, at + 24, at + 32, at + 40);
-      check(Cuda.cuPointerGetAttributes(6, attributes, places, address), "cuPointerGetAttributes");
+      MemorySegment places = arena.allocateFrom(JAVA_LONG, at, at + 8, at + 16, at + 24, at + 32);
+      check(Cuda.cuPointerGetAttributes(5, attributes, places, address), "cuPointerGetAttributes");
       long left =
-          KnownMemory.bytesLeft(address, values.get(JAVA_LONG, 32), values.get(JAVA_LONG, 40));
+          KnownMemory.bytesLeft(address, values.get(JAVA_LONG, 24), values.get(JAVA_LONG, 32));
       int type = values.get(JAVA_INT, 0);
       Place place =
           values.get(JAVA_INT, 8) != 0
               ? Place.MANAGED
               : type == Cuda.CU_MEMORYTYPE_HOST() ? Place.PINNED : Place.DEVICE;
-      return type == 0
-          ? null
-          : new KnownMemory(values.get(JAVA_LONG, 16), values.get(JAVA_LONG, 24), place, left);
+      return type == 0 ? null : new KnownMemory(values.get(JAVA_LONG, 16), place, left);
     }
   }
 

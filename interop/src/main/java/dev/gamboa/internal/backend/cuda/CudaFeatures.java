@@ -16,6 +16,9 @@ final class CudaFeatures {
   /** 11.8. NVIDIA dates this one after {@code cuLaunchKernelEx}, and clusters need both. */
   static final boolean LAUNCH_ATTRIBUTES = Cuda.library().hasSymbol("cuOccupancyMaxActiveClusters");
 
+  /** 12.0. */
+  static final boolean STREAM_IDS = Cuda.library().hasSymbol("cuStreamGetId");
+
   /** 12.4. */
   static final boolean PARAMETER_INFO = Cuda.library().hasSymbol("cuFuncGetParamInfo");
 

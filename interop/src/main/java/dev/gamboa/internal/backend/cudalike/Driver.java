@@ -37,13 +37,15 @@ public abstract class Driver {
 
   private static final int MODE_UNCHANGED = -1;
 
+  final SpareEvents spareEvents = new SpareEvents();
+
   /** Makes the context current, and returns what {@link #leave} needs to undo that. */
-  protected abstract int enter(MemorySegment cell);
+  protected abstract int enter();
 
   /**
    * Restores the thread's context. It does not throw, since the call before it has taken effect.
    */
-  protected abstract void leave(int token, MemorySegment cell);
+  protected abstract void leave(int token);
 
   /** Notes that a foreign context has gone back to its owner. */
   protected void release() {}
@@ -69,8 +71,14 @@ public abstract class Driver {
 
   protected abstract void synchronizeContext();
 
-  /** Needs the context entered only for a default stream. */
+  /** Enters the context itself, if the stream needs that. */
   protected abstract boolean isCapturing(MemorySegment stream, MemorySegment cell);
+
+  /**
+   * Returns what tells a created stream from an earlier one with the same handle and unfinished
+   * work, or null if nothing does. It needs no context, and would spoil a capture of the stream.
+   */
+  protected abstract @Nullable Long idOf(MemorySegment stream, MemorySegment cell);
 
   protected abstract MemorySegment createEvent(boolean timing, MemorySegment cell);
 
@@ -78,8 +86,14 @@ public abstract class Driver {
 
   protected abstract void recordEvent(MemorySegment event, MemorySegment stream);
 
+  /** Records an event that has to work whatever the stream's owner does with it afterwards. */
+  protected void recordOnAdopted(MemorySegment event, MemorySegment stream) {
+    recordEvent(event, stream);
+  }
+
   protected abstract void waitForEvent(MemorySegment stream, MemorySegment event);
 
+  /** Needs no context. */
   protected abstract boolean queryEvent(MemorySegment event);
 
   protected abstract void synchronizeEvent(MemorySegment event);
@@ -106,7 +120,10 @@ public abstract class Driver {
 
   protected abstract void freePinned(long address);
 
-  /** Returns what the driver knows of an address, or null if it is none of the driver's. */
+  /**
+   * Returns what the driver knows of an address, or null if it is none of the driver's. Needs no
+   * context.
+   */
   protected abstract @Nullable KnownMemory lookUp(long address);
 
   /** Returns whether an address is in a reserved range, which may go on past its allocation. */
@@ -198,19 +215,25 @@ public abstract class Driver {
    * mode, such a call would ruin that capture unless this thread's mode is relaxed.
    */
   final long enterRelaxed(MemorySegment cell) {
-    int token = enter(cell);
-    cell.set(JAVA_INT, 0, CAPTURE_MODE_RELAXED);
-    int mode = exchangeOrRetry(cell) ? cell.get(JAVA_INT, 0) : MODE_UNCHANGED;
-    return (long) mode << Integer.SIZE | Integer.toUnsignedLong(token);
+    int token = enter();
+    return (long) relax(cell) << Integer.SIZE | Integer.toUnsignedLong(token);
   }
 
   final void leaveRelaxed(long state, MemorySegment cell) {
-    int mode = (int) (state >> Integer.SIZE);
+    restoreMode((int) (state >> Integer.SIZE), cell);
+    leave((int) state);
+  }
+
+  final int relax(MemorySegment cell) {
+    cell.set(JAVA_INT, 0, CAPTURE_MODE_RELAXED);
+    return exchangeOrRetry(cell) ? cell.get(JAVA_INT, 0) : MODE_UNCHANGED;
+  }
+
+  final void restoreMode(int mode, MemorySegment cell) {
     if (mode != MODE_UNCHANGED) {
       cell.set(JAVA_INT, 0, mode);
       exchangeOrRetry(cell);
     }
-    leave((int) state, cell);
   }
 
   private boolean exchangeOrRetry(MemorySegment cell) {
@@ -237,12 +260,11 @@ public abstract class Driver {
     if (Carriers.mayMove()) {
       return Carriers.<T>briefly(() -> ask(calls));
     }
-    MemorySegment cell = Scratch.ofThread();
-    int token = enter(cell);
+    int token = enter();
     try {
-      return calls.apply(cell);
+      return calls.apply(Scratch.ofThread());
     } finally {
-      leave(token, cell);
+      leave(token);
     }
   }
 

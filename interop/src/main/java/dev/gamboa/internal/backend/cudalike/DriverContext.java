@@ -12,6 +12,7 @@ import dev.gamboa.internal.spi.BackendMemory.Place;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.spi.DeviceFacts;
+import dev.gamboa.internal.support.Carriers;
 import dev.gamboa.internal.support.Segments;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
@@ -172,7 +173,7 @@ public abstract class DriverContext implements BackendContext {
                 "Cannot register %d bytes at %#x: only part of them is in one allocation or registration that the driver already has"
                     .formatted(segment.byteSize(), segment.address()));
           }
-          return borrowed(onDevice(segment.address(), first, cell), segment, first.place());
+          return borrowed(onDevice(segment.address(), first), segment, first.place());
         });
   }
 
@@ -201,8 +202,8 @@ public abstract class DriverContext implements BackendContext {
     if (byteSize == 0) {
       return borrowed(address, MemorySegment.NULL, Place.DEVICE);
     }
-    return driver.ask(
-        cell -> {
+    return Carriers.briefly(
+        () -> {
           KnownMemory known = driver.lookUp(address);
           if (known == null) {
             return borrowed(address, MemorySegment.NULL, Place.PAGEABLE);
@@ -214,18 +215,15 @@ public abstract class DriverContext implements BackendContext {
                 "The allocation has %s bytes from %#x on, not %s"
                     .formatted(known.bytesLeft(), address, byteSize));
           }
-          return borrowed(onDevice(address, known, cell), MemorySegment.NULL, known.place());
+          return borrowed(onDevice(address, known), MemorySegment.NULL, known.place());
         });
   }
 
   /** Registered host memory may have another address on the device. */
-  private long onDevice(long address, KnownMemory known, MemorySegment cell) {
-    if (known.place() != Place.PINNED) {
-      return address;
-    }
-    return known.deviceAddress() != 0
-        ? known.deviceAddress()
-        : driver.deviceAddressOf(address, cell);
+  private long onDevice(long address, KnownMemory known) {
+    return known.place() == Place.PINNED
+        ? driver.ask(cell -> driver.deviceAddressOf(address, cell))
+        : address;
   }
 
   @Override
@@ -245,8 +243,21 @@ public abstract class DriverContext implements BackendContext {
   }
 
   @Override
+  public final boolean canBeDestroyed() {
+    return true;
+  }
+
+  @Override
+  public final void trim() {
+    for (MemorySegment event; (event = driver.spareEvents.poll()) != null; ) {
+      Undo.quietly(new DriverEvent(driver, event, false)::release);
+    }
+  }
+
+  @Override
   public final void release() {
     driver.release();
+    trim();
     for (DriverStream stream; (stream = captureStreams.poll()) != null; ) {
       Undo.quietly(stream::release);
     }

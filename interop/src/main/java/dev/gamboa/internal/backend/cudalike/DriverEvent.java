@@ -6,18 +6,18 @@ import dev.gamboa.internal.support.Carriers;
 import java.lang.foreign.MemorySegment;
 
 /** A CUDA or HIP event. */
-record DriverEvent(Driver driver, MemorySegment handle) implements BackendEvent {
+record DriverEvent(Driver driver, MemorySegment handle, boolean reusable) implements BackendEvent {
   @Override
   public boolean isDone() {
     if (Carriers.mayMove()) {
       return Carriers.briefly(this::isDone);
     }
     MemorySegment cell = Scratch.ofThread();
-    long state = driver.enterRelaxed(cell);
+    int mode = driver.relax(cell);
     try {
       return driver.queryEvent(handle);
     } finally {
-      driver.leaveRelaxed(state, cell);
+      driver.restoreMode(mode, cell);
     }
   }
 
@@ -44,6 +44,8 @@ record DriverEvent(Driver driver, MemorySegment handle) implements BackendEvent 
 
   @Override
   public void release() {
-    driver.run(() -> driver.destroyEvent(handle));
+    if (!reusable || !driver.spareEvents.offer(handle)) {
+      driver.run(() -> driver.destroyEvent(handle));
+    }
   }
 }

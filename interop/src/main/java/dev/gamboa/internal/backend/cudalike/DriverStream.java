@@ -12,10 +12,12 @@ import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.spi.StreamOrigin;
 import dev.gamboa.internal.support.Carriers;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A CUDA or HIP stream. It is not direct: a pageable copy may block, or fail if partly pinned. */
 final class DriverStream
@@ -23,15 +25,14 @@ final class DriverStream
   private static final Set<ForeignRuntime> RUNTIMES =
       Set.of(ForeignRuntime.CUDA, ForeignRuntime.CUDA_DRIVER, ForeignRuntime.HIP);
 
-  /** With NULL, the stream whose context is whichever is current. */
-  private static final long LEGACY_STREAM = 1;
+  /** The default streams have no ids, and each thread has a per-thread one. */
+  private record DefaultStream(@Nullable Thread owner) {}
 
   private final Driver driver;
   private final MemorySegment handle;
   private final boolean owned;
   private final boolean timing;
-  private final MemorySegment cell = Scratch.newCell();
-  private final MemorySegment captureCell = Scratch.newCell();
+  private final @Nullable Thread owner;
   private final Traits traits;
   private final GrowingScratch launchScratch = new GrowingScratch();
 
@@ -40,6 +41,7 @@ final class DriverStream
     this.handle = handle;
     this.owned = owned;
     this.timing = timing;
+    this.owner = handle.address() == StreamOrigin.PER_THREAD_STREAM ? Thread.currentThread() : null;
     this.traits = new Traits(RUNTIMES, true, driver.canBlockOnEvents());
   }
 
@@ -51,6 +53,19 @@ final class DriverStream
   @Override
   public Traits traits() {
     return traits;
+  }
+
+  @Override
+  public @Nullable Thread owner() {
+    return owner;
+  }
+
+  @Override
+  public @Nullable Object identity() {
+    if (!StreamOrigin.isDefaultStream(handle)) {
+      return isCapturing() ? null : driver.idOf(handle, Scratch.ofThread());
+    }
+    return owner != null && isCapturing() ? null : new DefaultStream(owner);
   }
 
   @Override
@@ -83,12 +98,11 @@ final class DriverStream
     }
     long from = source.handle().address() + sourceOffset;
     long to = target.handle().address() + targetOffset;
-    MemorySegment own = Scratch.ofThread();
-    int token = driver.enter(own);
+    int token = driver.enter();
     try {
       driver.copy(to, from, bytes, handle);
     } finally {
-      driver.leave(token, own);
+      driver.leave(token);
     }
   }
 
@@ -103,13 +117,12 @@ final class DriverStream
       Carriers.runBriefly(() -> fill(target, offset, bytes, value));
       return;
     }
-    MemorySegment own = Scratch.ofThread();
-    int token = driver.enter(own);
+    int token = driver.enter();
     try {
-      driver.checkCapturedFill(target.place(), handle, own);
+      driver.checkCapturedFill(target.place(), handle, Scratch.ofThread());
       driver.fill(target.handle().address() + offset, value, bytes, handle);
     } finally {
-      driver.leave(token, own);
+      driver.leave(token);
     }
   }
 
@@ -119,13 +132,12 @@ final class DriverStream
       Carriers.runBriefly(() -> fillInts(target, offset, bytes, value));
       return;
     }
-    MemorySegment own = Scratch.ofThread();
-    int token = driver.enter(own);
+    int token = driver.enter();
     try {
-      driver.checkCapturedFill(target.place(), handle, own);
+      driver.checkCapturedFill(target.place(), handle, Scratch.ofThread());
       driver.fillInts(target.handle().address() + offset, value, bytes / Integer.BYTES, handle);
     } finally {
-      driver.leave(token, own);
+      driver.leave(token);
     }
   }
 
@@ -135,11 +147,11 @@ final class DriverStream
       Carriers.runBriefly(() -> launchJointly(kernel, call));
       return;
     }
-    int token = driver.enter(cell);
+    int token = driver.enter();
     try {
       driver.launchJointly(kernel, call, handle, launchScratch);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token);
     }
   }
 
@@ -149,11 +161,11 @@ final class DriverStream
       Carriers.runBriefly(() -> launch(kernel, call));
       return;
     }
-    int token = driver.enter(cell);
+    int token = driver.enter();
     try {
       driver.launch(kernel, call, handle, launchScratch);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token);
     }
   }
 
@@ -162,17 +174,23 @@ final class DriverStream
       Carriers.runBriefly(() -> launchGraph(executable));
       return;
     }
-    int token = driver.enter(cell);
+    int token = driver.enter();
     try {
       driver.launchGraph(executable, handle);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token);
     }
   }
 
   @Override
   public BackendEvent newEvent() {
-    return new DriverEvent(driver, driver.call(out -> driver.createEvent(timing, out)));
+    MemorySegment spare = owned ? null : driver.spareEvents.poll();
+    return spare != null ? new DriverEvent(driver, spare, true) : newCompleteEvent();
+  }
+
+  @Override
+  public BackendEvent newCompleteEvent() {
+    return new DriverEvent(driver, driver.ask(out -> driver.createEvent(timing, out)), !owned);
   }
 
   @Override
@@ -181,12 +199,15 @@ final class DriverStream
       Carriers.runBriefly(() -> record(event));
       return;
     }
-    MemorySegment own = Scratch.ofThread();
-    int token = driver.enter(own);
+    int token = driver.enter();
     try {
-      driver.recordEvent(((DriverEvent) event).handle(), handle);
+      if (owned) {
+        driver.recordEvent(event.handle(), handle);
+      } else {
+        driver.recordOnAdopted(event.handle(), handle);
+      }
     } finally {
-      driver.leave(token, own);
+      driver.leave(token);
     }
   }
 
@@ -201,11 +222,11 @@ final class DriverStream
       Carriers.runBriefly(() -> waitForForeign(event));
       return;
     }
-    int token = driver.enter(cell);
+    int token = driver.enter();
     try {
       driver.waitForEvent(handle, event);
     } finally {
-      driver.leave(token, cell);
+      driver.leave(token);
     }
   }
 
@@ -255,20 +276,12 @@ final class DriverStream
     if (Carriers.mayMove()) {
       return Carriers.briefly(this::isCapturing);
     }
-    if (handle.address() > LEGACY_STREAM) {
-      return driver.isCapturing(handle, captureCell);
-    }
-    int token = driver.enter(captureCell);
-    try {
-      return driver.isCapturing(handle, captureCell);
-    } finally {
-      driver.leave(token, captureCell);
-    }
+    return driver.isCapturing(handle, Scratch.ofThread());
   }
 
   @Override
   public boolean keepsEventsDuringCapture() {
-    return driver.keepsEventsDuringCapture();
+    return !owned || driver.keepsEventsDuringCapture();
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.gamboa.bindings.hip.hipPointerAttribute_t;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.backend.common.GrowingScratch;
+import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.backend.cudalike.Driver;
 import dev.gamboa.internal.backend.cudalike.KnownMemory;
 import dev.gamboa.internal.spi.BackendKernel;
@@ -20,6 +21,7 @@ import dev.gamboa.internal.spi.CallerScope;
 import dev.gamboa.internal.spi.HostWait;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.Rows;
+import dev.gamboa.internal.spi.StreamOrigin;
 import dev.gamboa.internal.support.Carriers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -29,8 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The HIP spelling of the calls that it shares with CUDA. */
 final class HipDriver extends Driver {
+  /** HIP takes it for its lowest. */
+  private static final int BELOW_EVERY_PRIORITY = Integer.MAX_VALUE;
+
   private final HipDevice device;
   private final HipScope scope = new HipScope(this);
+  private final Relays relays = new Relays(this);
 
   HipDriver(HipDevice device) {
     this.device = device;
@@ -38,7 +44,7 @@ final class HipDriver extends Driver {
 
   /** A thread has a current device where CUDA has a stack of contexts; the token is the old one. */
   @Override
-  protected int enter(MemorySegment cell) {
+  protected int enter() {
     assert !Carriers.mayMove();
     int previous = HipDevice.current();
     if (previous != device.id) {
@@ -48,7 +54,7 @@ final class HipDriver extends Driver {
   }
 
   @Override
-  protected void leave(int token, MemorySegment cell) {
+  protected void leave(int token) {
     if (token != device.id) {
       restore(token);
     }
@@ -94,6 +100,15 @@ final class HipDriver extends Driver {
     return handleIn(cell);
   }
 
+  /** Each priority has its own hardware queues, so a relay that waits holds up no other work. */
+  MemorySegment createRelay() {
+    MemorySegment cell = Scratch.ofThread();
+    check(
+        Hip.hipStreamCreateWithPriority(cell, Hip.hipStreamNonBlocking(), BELOW_EVERY_PRIORITY),
+        "hipStreamCreateWithPriority");
+    return handleIn(cell);
+  }
+
   @Override
   protected void destroyStream(MemorySegment stream) {
     checkRelease(Hip.hipStreamDestroy(stream), "hipStreamDestroy");
@@ -123,8 +138,19 @@ final class HipDriver extends Driver {
 
   @Override
   protected boolean isCapturing(MemorySegment stream, MemorySegment cell) {
-    check(Hip.hipStreamIsCapturing(stream, cell), "hipStreamIsCapturing");
+    int token = StreamOrigin.isDefaultStream(stream) ? enter() : device.id;
+    try {
+      check(Hip.hipStreamIsCapturing(stream, cell), "hipStreamIsCapturing");
+    } finally {
+      leave(token);
+    }
     return cell.get(JAVA_INT, 0) != Hip.hipStreamCaptureStatusNone();
+  }
+
+  /** {@code hipStreamDestroy} waits for the stream's work. */
+  @Override
+  protected Long idOf(MemorySegment stream, MemorySegment cell) {
+    return stream.address();
   }
 
   @Override
@@ -136,7 +162,18 @@ final class HipDriver extends Driver {
 
   @Override
   protected void destroyEvent(MemorySegment event) {
+    // First, since another thread's new event may get the same address.
+    relays.forget(event);
     checkRelease(Hip.hipEventDestroy(event), "hipEventDestroy");
+  }
+
+  @Override
+  protected void recordOnAdopted(MemorySegment event, MemorySegment stream) {
+    recordEvent(event, stream);
+    // The null stream is never destroyed or captured.
+    if (stream.address() != 0) {
+      relays.take(event, stream);
+    }
   }
 
   @Override
@@ -226,8 +263,7 @@ final class HipDriver extends Driver {
       if (HipStatus.refused(status, Hip.hipErrorInvalidValue(), "hipPointerGetAttributes")) {
         return null;
       }
-      long onDevice = hipPointerAttribute_t.devicePointer(facts).address();
-      if (onDevice == 0) {
+      if (hipPointerAttribute_t.devicePointer(facts).address() == 0) {
         return null;
       }
       MemorySegment id = arena.allocate(JAVA_LONG);
@@ -239,10 +275,8 @@ final class HipDriver extends Driver {
           hipPointerAttribute_t.isManaged(facts) != 0
               ? Place.MANAGED
               : onHost != 0 ? Place.PINNED : Place.DEVICE;
-      // Host memory's address on this device may not be the one on the device that it was made for.
       return new KnownMemory(
           id.get(JAVA_LONG, 0),
-          place == Place.PINNED ? 0 : onDevice,
           place,
           bytesLeft(MemorySegment.ofAddress(onHost != 0 ? onHost : address), arena));
     }

@@ -1,7 +1,6 @@
 package dev.gamboa.internal.backend.hip;
 
 import dev.gamboa.device.DeviceException;
-import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.spi.CallerScope;
 
 /** A device as the thread's current one. The token is the device that was current before. */
@@ -13,7 +12,7 @@ record HipScope(HipDriver driver) implements CallerScope {
 
   @Override
   public int enter() {
-    return driver.enter(Scratch.ofThread());
+    return driver.enter();
   }
 
   @Override

@@ -58,6 +58,11 @@ final class OpenClQueue implements BackendStream.Direct, BackendStream.Mapping {
   }
 
   @Override
+  public Object identity() {
+    return queue.address();
+  }
+
+  @Override
   public boolean canFollow(BackendStream other) {
     return other instanceof OpenClQueue peer
         && peer.context.handle.address() == context.handle.address();

@@ -32,7 +32,7 @@ public final class Footprint {
   /** The operation has more memory than is listed here. */
   boolean partial;
 
-  Footprint() {}
+  public Footprint() {}
 
   /** Notes memory that is exempt from ordering, but may still need readying for each use. */
   public void addUnordered() {

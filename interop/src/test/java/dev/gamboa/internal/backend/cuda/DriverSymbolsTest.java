@@ -46,6 +46,7 @@ class DriverSymbolsTest {
           Map.entry("cuModuleEnumerateFunctions", "cuModuleEnumerateFunctions"),
           Map.entry("cuModuleGetFunctionCount", "cuModuleEnumerateFunctions"),
           Map.entry("cuOccupancyMaxActiveClusters", "cuOccupancyMaxActiveClusters"),
+          Map.entry("cuStreamGetId", "cuStreamGetId"),
           Map.entry("cuStreamGetCaptureInfo_v2", "cuGraphExecKernelNodeSetParams_v2"),
           Map.entry("cuStreamGetCaptureInfo_v3", "cuStreamGetCaptureInfo_v3"));
 
