@@ -126,7 +126,9 @@ class QueueingTest {
         second.copy(small, large);
         DeviceException failure =
             catchThrowableOfType(DeviceOutOfMemoryException.class, () -> first.allocate(most / 2));
-        assertThat(failure).hasMessage("cuMemAlloc failed: CUDA_ERROR_OUT_OF_MEMORY (2)");
+        assertThat(failure)
+            .hasMessageStartingWith("cuMemAlloc failed: CUDA_ERROR_OUT_OF_MEMORY (2)")
+            .hasMessageContaining("live in 2 pooled buffers");
       }
     }
   }
