@@ -5,6 +5,8 @@
   F(int, cuCtxPushCurrent_v2, void *)            \
   F(int, cuCtxPopCurrent_v2, void **)
 
+#define AS_IT_IS 0
+
 #include "baseline_streams.h"
 
 int baseline_enter(struct baseline *s) { return cuCtxPushCurrent_v2(s->context); }

@@ -3,6 +3,10 @@
 #define cuStreamCreate hipStreamCreateWithFlags
 #define cuStreamSynchronize hipStreamSynchronize
 #define cuStreamDestroy_v2 hipStreamDestroy
+#define cuStreamWaitEvent hipStreamWaitEvent
+#define cuEventCreate hipEventCreateWithFlags
+#define cuEventRecord hipEventRecord
+#define cuEventDestroy_v2 hipEventDestroy
 #define cuMemAlloc_v2 hipMalloc
 #define cuMemFree_v2 hipFree
 #define cuMemHostAlloc hipHostMalloc
@@ -18,6 +22,12 @@
 #define cuMemFreeAsync hipFreeAsync
 #define cuDeviceGetDefaultMemPool hipDeviceGetDefaultMemPool
 #define cuMemPoolSetAttribute hipMemPoolSetAttribute
+#define cublasCreate_v2 hipblasCreate
+#define cublasDestroy_v2 hipblasDestroy
+#define cublasSetStream_v2 hipblasSetStream
+#define cublasSgemm_v2 hipblasSgemm
+
+#define AS_IT_IS 111
 
 #define CONTEXTS(F)           \
   F(int, hipGetDevice, int *) \

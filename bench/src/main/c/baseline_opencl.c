@@ -4,6 +4,7 @@
 #include "baseline.h"
 
 enum {
+  CL_FALSE = 0,
   CL_TRUE = 1,
   CL_MEM_READ_WRITE = 1 << 0,
   CL_MEM_ALLOC_HOST_PTR = 1 << 4,
@@ -20,6 +21,10 @@ enum {
   F(void *, clCreateContext, const void *, uint32_t, void *const *, void *, void *, int *)      \
   F(void *, clCreateCommandQueue, void *, void *, uint64_t, int *)                              \
   F(int, clReleaseCommandQueue, void *)                                                         \
+  F(int, clFlush, void *)                                                                       \
+  F(int, clEnqueueMarkerWithWaitList, void *, EVENTS)                                           \
+  F(int, clEnqueueBarrierWithWaitList, void *, EVENTS)                                          \
+  F(int, clReleaseEvent, void *)                                                                \
   F(int, clFinish, void *)                                                                      \
   F(void *, clCreateBuffer, void *, uint64_t, size_t, void *, int *)                            \
   F(int, clReleaseMemObject, void *)                                                            \
@@ -55,11 +60,13 @@ int baseline_enter(struct baseline *s) { return 0; }
 int baseline_leave(struct baseline *s) { return 0; }
 int baseline_keep_pool(struct baseline *s) { return 0; }
 
-int baseline_open(struct baseline *s) {
+static int create_stream(struct baseline *s, void **stream) {
   int status;
-  s->stream = clCreateCommandQueue(s->context, s->device, 0, &status);
+  *stream = clCreateCommandQueue(s->context, s->device, 0, &status);
   return status;
 }
+
+int baseline_open(struct baseline *s) { return create_stream(s, &s->stream); }
 
 int baseline_prepare(struct baseline *s, const char *code, const char *kernel_name) {
   int status;
@@ -155,12 +162,79 @@ int baseline_allocate_and_write(struct baseline *s, const void *host, size_t byt
   return 0;
 }
 
-int baseline_launch(struct baseline *s, size_t launches_per_wait, int count) {
+static inline int launch_on(struct baseline *s, void *stream) {
   size_t items = s->items;
+  return clEnqueueNDRangeKernel(stream, s->kernel, 1, NULL, &items, &items, NO_EVENTS);
+}
+
+int baseline_launch(struct baseline *s, size_t launches_per_wait, int count) {
   while (count-- > 0) {
     for (size_t i = 0; i < launches_per_wait; i++) {
-      TRY(clEnqueueNDRangeKernel(s->stream, s->kernel, 1, NULL, &items, &items, NO_EVENTS));
+      TRY(launch_on(s, s->stream));
     }
+    TRY(clFinish(s->stream));
+  }
+  return 0;
+}
+
+static int destroy_stream(void *stream) { return clReleaseCommandQueue(stream); }
+static int destroy_event(void *event) { return clReleaseEvent(event); }
+static int finish(void *stream) { return clFinish(stream); }
+
+/* Another queue may wait for an event only once it has been flushed. */
+static int record(void *stream, void **event) {
+  TRY(*event == NULL ? 0 : clReleaseEvent(*event));
+  TRY(clEnqueueMarkerWithWaitList(stream, 0, NULL, event));
+  return clFlush(stream);
+}
+
+static int wait_for(void *stream, void *event) {
+  return clEnqueueBarrierWithWaitList(stream, 1, &event, NULL);
+}
+
+static int queue_upload(void *stream, const void *host, void *buffer, size_t bytes) {
+  return clEnqueueWriteBuffer(stream, buffer, CL_FALSE, 0, bytes, host, NO_EVENTS);
+}
+
+static int queue_download(void *stream, void *buffer, void *host, size_t bytes) {
+  return clEnqueueReadBuffer(stream, buffer, CL_FALSE, 0, bytes, host, NO_EVENTS);
+}
+
+static int launch_in_place(struct baseline *s, void *stream, void *buffer, size_t items,
+                           size_t group) {
+  int32_t count = items;
+  TRY(clSetKernelArg(s->kernel, 0, sizeof buffer, &buffer));
+  TRY(clSetKernelArg(s->kernel, 1, sizeof buffer, &buffer));
+  TRY(clSetKernelArg(s->kernel, 3, sizeof count, &count));
+  return clEnqueueNDRangeKernel(stream, s->kernel, 1, NULL, &items, &group, NO_EVENTS);
+}
+
+#include "baseline_stages.h"
+
+#define MATRIX void *, size_t, size_t
+#define BLAS(F)                                                                              \
+  F(int, CLBlastSgemm, int, int, int, size_t, size_t, size_t, float, MATRIX, MATRIX, float, \
+    MATRIX, void **, void *)
+
+BLAS(DECLARE)
+
+int baseline_open_blas(struct baseline *s, const char *library) {
+  void *handle = dlopen(library, RTLD_LAZY);
+  if (handle == NULL) {
+    return LIBRARY_MISSING;
+  }
+  BLAS(BIND)
+  BLAS(REQUIRE)
+  return 0;
+}
+
+int baseline_close_blas(struct baseline *s) { return 0; }
+
+int baseline_gemm(struct baseline *s, void *a, void *b, void *c, size_t n, int count) {
+  enum { ROW_MAJOR = 101, AS_IT_IS = 111 };
+  while (count-- > 0) {
+    TRY(CLBlastSgemm(ROW_MAJOR, AS_IT_IS, AS_IT_IS, n, n, n, 1, a, 0, n, b, 0, n, 0, c, 0, n,
+                     &s->stream, NULL));
     TRY(clFinish(s->stream));
   }
   return 0;

@@ -51,6 +51,7 @@ public final class Main implements Callable<Integer> {
   private static final Effort FULL = new Effort(3, Duration.ofSeconds(5));
   private static final Effort QUICK = new Effort(1, Duration.ofSeconds(5));
   private static final Duration QUICK_BUDGET = Duration.ofSeconds(270);
+  private static final Duration TARGETS_BUDGET = Duration.ofSeconds(360);
 
   @Parameters(
       paramLabel = "BENCHMARK",
@@ -62,7 +63,7 @@ public final class Main implements Callable<Integer> {
 
   @Option(
       names = "--targets-only",
-      description = "Run only what has a target on this device, beside only what the target names.")
+      description = "Run only what has a target on this device, beside only what the target names, in 6 minutes.")
   private boolean targetsOnly;
 
   @Option(
@@ -172,7 +173,7 @@ public final class Main implements Callable<Integer> {
 
   private Instant deadline() {
     if (budgetSeconds == null) {
-      return quick ? Instant.now().plus(QUICK_BUDGET) : Instant.now().plus(Duration.ofDays(1));
+      return Instant.now().plus(quick ? QUICK_BUDGET : targetsOnly ? TARGETS_BUDGET : Duration.ofDays(1));
     }
     if (budgetSeconds <= 0) {
       throw usage("--budget must be positive, not " + budgetSeconds);
@@ -211,8 +212,8 @@ public final class Main implements Callable<Integer> {
                     streamKind == null
                         || !row.operation().runsOnBothStreams()
                         || row.sharedStream() == shared)
-            .filter(row -> row.runsOn(device))
             .filter(row -> !targetsOnly || Targets.cover(machine, row))
+            .filter(row -> (machine.gpu() || !row.needsACard(device)) && row.runsOn(device))
             .toList();
     if (rows.isEmpty()) {
       throw usage("None of the chosen benchmarks applies to " + device.name());

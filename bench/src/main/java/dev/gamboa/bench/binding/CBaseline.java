@@ -1,5 +1,8 @@
 package dev.gamboa.bench.binding;
 
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.HashSet;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -13,7 +16,9 @@ import java.lang.foreign.MemorySegment;
 
 /** The loops of {@code baseline.h}, on a stream of their own in Gamboa's context. */
 public final class CBaseline implements Binding, AutoCloseable {
-  /** The words of {@code struct baseline}, in order. */
+  private static final int STATE_WORDS = 32;
+
+  /** The first words of {@code struct baseline}, in order. */
   private enum Field {
     CONTEXT,
     DEVICE,
@@ -35,8 +40,9 @@ public final class CBaseline implements Binding, AutoCloseable {
   public record Position(int platform, int device) {}
 
   private final Arena arena = Arena.ofShared();
-  private final MemorySegment state = arena.allocate(JAVA_LONG, Field.values().length);
+  private final MemorySegment state = arena.allocate(JAVA_LONG, STATE_WORDS);
   private final CLibrary library;
+  private final Set<String> openParts = new HashSet<>();
 
   public CBaseline(Driver driver, Device device) {
     try (Interop interop = Interop.init(device, InteropType.TARGET, driver.runtime())) {
@@ -156,9 +162,50 @@ public final class CBaseline implements Binding, AutoCloseable {
     return library.loop("baseline_launch", state.address(), launchesPerWait);
   }
 
+  /** Launches the prepared kernel on two streams in turn, with an event between, and then waits. */
+  public Loop handOver(int launchesPerWait) {
+    openOnce("stages", state.address());
+    return library.loop("baseline_hand_over", state.address(), launchesPerWait);
+  }
+
+  /** Uploads, runs the prepared kernel in place and downloads, a chunk at a time in three slots. */
+  public Loop pipeline(MemorySegment in, MemorySegment out, long[] slots, int chunks, int group) {
+    openOnce("stages", state.address());
+    return library.loop(
+        "baseline_pipeline",
+        state.address(),
+        in.address(),
+        out.address(),
+        arena.allocateFrom(JAVA_LONG, slots).address(),
+        in.byteSize() / chunks,
+        chunks,
+        group);
+  }
+
+  /** Multiplies square matrices with a BLAS library, and waits. */
+  public Loop gemm(Path blas, long a, long b, long c, int side) {
+    openOnce("blas", state.address(), arena.allocateFrom(blas.toString()).address());
+    return library.loop("baseline_gemm", state.address(), a, b, c, side);
+  }
+
+  private void openOnce(String part, long... arguments) {
+    if (!openParts.contains(part)) {
+      inContext(() -> library.call("baseline_open_" + part, arguments));
+      openParts.add(part);
+    }
+  }
+
+  /** Waits for this baseline's stream, from a thread that has no context current. */
+  public Loop synchronize() {
+    return library.loop("baseline_synchronize", state.address());
+  }
+
   @Override
   public void close() {
     try (arena) {
+      for (String part : openParts) {
+        inContext(() -> library.call("baseline_close_" + part, state.address()));
+      }
       inContext(() -> library.call("baseline_close", state.address()));
     }
   }

@@ -13,7 +13,9 @@ public enum Contender {
   JOCL("JOCL"),
   JCUDA("JCuda"),
   /** Gamboa on a platform thread, in the row where {@link #GAMBOA} is on a virtual one. */
-  PLATFORM_THREAD("Platform thread");
+  PLATFORM_THREAD("Platform thread"),
+  /** Gamboa's calls that count in bytes, in the rows where {@link #GAMBOA} uses typed arrays. */
+  UNTYPED("Untyped calls");
 
   private final String label;
 
@@ -29,6 +31,11 @@ public enum Contender {
   /** Returns the name in JSON. */
   public String id() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns whether this goes through Gamboa, which needs no context to be current. */
+  public boolean usesGamboa() {
+    return this == GAMBOA || this == PLATFORM_THREAD || this == UNTYPED;
   }
 
   /** Returns whether this is another project's binding. */

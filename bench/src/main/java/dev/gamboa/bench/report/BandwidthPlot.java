@@ -150,7 +150,7 @@ public final class BandwidthPlot {
     return switch (contender) {
       case GAMBOA -> "#d55e00";
       case C -> "#000000";
-      case BINDINGS, PLATFORM_THREAD -> "#e69f00";
+      case BINDINGS, PLATFORM_THREAD, UNTYPED -> "#e69f00";
       case LWJGL -> "#0072b2";
       case JAVACPP -> "#009e73";
       case JOCL -> "#cc79a7";

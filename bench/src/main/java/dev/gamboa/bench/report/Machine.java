@@ -71,6 +71,9 @@ public record Machine(
     String text =
         "%s (%s, driver %s); %d processors, %s, %s"
             .formatted(device, runtime, driverVersion, processors, system, java);
-    return substituteLibrary == null ? text : text + "; on a substitute library: no GPU figures";
+    if (gpu) {
+      return text;
+    }
+    return text + (substituteLibrary == null ? "; not a GPU" : "; on a substitute library") + ": no GPU figures";
   }
 }

@@ -1,5 +1,6 @@
 package dev.gamboa.bench.report;
 
+import org.jspecify.annotations.Nullable;
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.suite.Row;
 import java.util.Comparator;
@@ -11,48 +12,33 @@ record Target(
     String id, Predicate<Machine> where, Predicate<Row> rows, double limit, Figure figure) {
   /** What is limited. */
   enum Figure {
-    RATIO_TO_C("ratioToC", "x C"),
-    RATIO_TO_BEST_PEER("ratioToBestPeer", "x best peer"),
-    RATIO_TO_LWJGL("ratioToLwjgl", "x LWJGL"),
-    RATIO_TO_JCUDA("ratioToJcuda", "x JCuda"),
-    RATIO_TO_BINDINGS("ratioToBindings", "x bindings"),
-    RATIO_TO_PLATFORM_THREAD("ratioToPlatformThread", "x platform thread"),
-    HEAP_BYTES("heapBytes", "B");
+    RATIO_TO_C("ratioToC", "x C", Contender.C),
+    RATIO_TO_LWJGL("ratioToLwjgl", "x LWJGL", Contender.LWJGL),
+    RATIO_TO_JCUDA("ratioToJcuda", "x JCuda", Contender.JCUDA),
+    RATIO_TO_BINDINGS("ratioToBindings", "x bindings", Contender.BINDINGS),
+    RATIO_TO_PLATFORM_THREAD("ratioToPlatformThread", "x platform thread", Contender.PLATFORM_THREAD),
+    RATIO_TO_UNTYPED("ratioToUntyped", "x untyped", Contender.UNTYPED),
+    HEAP_BYTES("heapBytes", "B", null);
 
     final String id;
     final String unit;
+    private final @Nullable Contender rival;
 
-    Figure(String id, String unit) {
+    Figure(String id, String unit, @Nullable Contender rival) {
       this.id = id;
       this.unit = unit;
+      this.rival = rival;
     }
 
     /** Returns whether this cannot be had without one of the other bindings. */
     boolean needs(Contender binding) {
-      return switch (this) {
-        case RATIO_TO_BEST_PEER -> binding.isPeer();
-        case RATIO_TO_LWJGL -> binding == Contender.LWJGL;
-        case RATIO_TO_JCUDA -> binding == Contender.JCUDA;
-        case RATIO_TO_BINDINGS -> binding == Contender.BINDINGS;
-        case RATIO_TO_C, RATIO_TO_PLATFORM_THREAD, HEAP_BYTES -> false;
-      };
+      return binding == rival && (binding.isPeer() || binding == Contender.BINDINGS);
     }
 
     Optional<Spread> of(Measurement measurement) {
-      return switch (this) {
-        case RATIO_TO_C -> measurement.ratio(Contender.GAMBOA, Contender.C);
-        case RATIO_TO_LWJGL -> measurement.ratio(Contender.GAMBOA, Contender.LWJGL);
-        case RATIO_TO_JCUDA -> measurement.ratio(Contender.GAMBOA, Contender.JCUDA);
-        case RATIO_TO_BINDINGS -> measurement.ratio(Contender.GAMBOA, Contender.BINDINGS);
-        case RATIO_TO_PLATFORM_THREAD ->
-            measurement.ratio(Contender.GAMBOA, Contender.PLATFORM_THREAD);
-        case RATIO_TO_BEST_PEER ->
-            measurement.contenders().stream()
-                .filter(Contender::isPeer)
-                .flatMap(peer -> measurement.ratio(Contender.GAMBOA, peer).stream())
-                .max(Comparator.comparingDouble(Spread::median));
-        case HEAP_BYTES -> measurement.heapBytes(Contender.GAMBOA);
-      };
+      return rival == null
+          ? measurement.heapBytes(Contender.GAMBOA)
+          : measurement.ratio(Contender.GAMBOA, rival);
     }
   }
 

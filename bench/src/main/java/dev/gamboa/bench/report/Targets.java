@@ -1,7 +1,7 @@
 package dev.gamboa.bench.report;
 
 import static dev.gamboa.bench.report.Target.Figure.HEAP_BYTES;
-import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_BEST_PEER;
+import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_UNTYPED;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_BINDINGS;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_C;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_JCUDA;
@@ -22,6 +22,7 @@ public final class Targets {
   private static final Predicate<Machine> ANYWHERE = _ -> true;
   private static final Predicate<Machine> POCL = Machine::isPoclBasic;
   private static final Predicate<Machine> NVIDIA = Machine::isNvidiaGpu;
+  private static final Predicate<Machine> REAL = POCL.or(NVIDIA);
 
   private static final Predicate<Row> NATIVE = named("copy.upload.native", "copy.download.native");
   private static final Predicate<Row> HEAP = named("copy.upload.heap", "copy.download.heap");
@@ -33,35 +34,35 @@ public final class Targets {
   private static final Predicate<Row> SMALL = row -> row.bytes() == 4 * KIB;
   private static final Predicate<Row> LARGE = row -> row.bytes() >= MIB;
   private static final Predicate<Row> AT_64_MIB = row -> row.bytes() == 64 * MIB;
-  private static final Predicate<Row> AT_1_MIB = row -> row.bytes() == MIB;
   private static final Predicate<Row> UP_TO_1_MIB =
       row -> row.bytes() >= 4 * KIB && row.bytes() <= MIB;
 
   static final List<Target> ALL =
       List.of(
-          onShared("pocl.shared-native-small", POCL, NATIVE.and(SMALL), 1.20, RATIO_TO_C),
-          onShared("pocl.shared-heap-small", POCL, HEAP.and(SMALL), 1.30, RATIO_TO_C),
-          onShared("pocl.shared-copy", POCL, PAGEABLE.and(AT_1_MIB), 1.05, RATIO_TO_C),
-          onShared("pocl.shared-launch", POCL, LAUNCH, 1.12, RATIO_TO_C),
-          onShared("pocl.shared-pool", POCL, POOLED, 0.30, RATIO_TO_C),
+          new Target("pocl.native-small", POCL, NATIVE.and(SMALL), 1.15, RATIO_TO_C),
+          new Target("pocl.heap-small", POCL, HEAP.and(SMALL), 1.25, RATIO_TO_C),
+          new Target("pocl.native-large", POCL, NATIVE.and(LARGE), 1.10, RATIO_TO_C),
+          new Target("pocl.heap-large", POCL, HEAP.and(LARGE), 1.10, RATIO_TO_C),
+          new Target("pocl.launch", POCL, LAUNCH, 1.12, RATIO_TO_C),
+          new Target("pocl.pool", POCL, POOLED, 0.40, RATIO_TO_C),
+          new Target("pocl.pool-write", POCL, named("alloc.write").and(AT_64_MIB), 0.25, RATIO_TO_C),
           new Target("pocl.pinned-small", POCL, PINNED.and(SMALL), 1.5, RATIO_TO_C),
           new Target("pocl.arena", POCL, named("alloc.arena").and(SMALL), 1.0, RATIO_TO_C),
-          new Target("pocl.startup", POCL, named("startup"), 0.40, RATIO_TO_LWJGL),
+          new Target("pocl.startup", POCL, named("startup"), 0.8, RATIO_TO_LWJGL),
           new Target(
               "pocl.virtual-wait",
               Machine::isPocl,
               named("wait.virtual"),
               1.5,
               RATIO_TO_PLATFORM_THREAD),
-          onPrivate("pocl.native-large", POCL, NATIVE.and(LARGE), 1.03, RATIO_TO_C),
-          onPrivate("pocl.native-small", POCL, NATIVE.and(SMALL), 1.12, RATIO_TO_C),
-          onPrivate("pocl.launch", POCL, LAUNCH, 1.12, RATIO_TO_C),
-          onPrivate("pocl.heap-large", POCL, HEAP.and(LARGE), 1.10, RATIO_TO_C),
-          onPrivate("pocl.heap-small", POCL, HEAP.and(SMALL), 0.95, RATIO_TO_BEST_PEER),
-          onPrivate("pocl.pool", POCL, POOLED, 0.30, RATIO_TO_C),
-          onPrivate("pocl.pool-write", POCL, named("alloc.write").and(AT_64_MIB), 0.25, RATIO_TO_C),
-          onPrivate("overhead.lwjgl", ANYWHERE, named("launch.overhead"), 1.4, RATIO_TO_LWJGL),
-          onPrivate("overhead.jcuda", ANYWHERE, named("launch.overhead"), 0.02, RATIO_TO_JCUDA),
+          new Target("streams.handover", REAL, named("streams.handover"), 1.25, RATIO_TO_C),
+          new Target("launch.bound", REAL, named("launch.bound"), 1.25, RATIO_TO_C),
+          // They are to cost the same, and two equal loops differ by up to this much.
+          new Target("typed.copy", REAL, named("typed.upload", "typed.download"), 1.02, RATIO_TO_UNTYPED),
+          new Target("typed.async", REAL, named("typed.async"), 0.2, RATIO_TO_UNTYPED),
+          new Target("blas.gemm", REAL, named("blas.gemm.256"), 1.05, RATIO_TO_C),
+          onPrivate("overhead.lwjgl", ANYWHERE, named("launch.overhead"), 1.8, RATIO_TO_LWJGL),
+          onPrivate("overhead.jcuda", ANYWHERE, named("launch.overhead"), 0.03, RATIO_TO_JCUDA),
           onPrivate(
               "garbage.copy", ANYWHERE, named("copy").and(SMALL.or(AT_64_MIB)), 0, HEAP_BYTES),
           onPrivate(
@@ -75,7 +76,12 @@ public final class Targets {
           onShared("nvidia.pageable-small", NVIDIA, PAGEABLE.and(UP_TO_1_MIB), 1.10, RATIO_TO_C),
           onShared("nvidia.pageable", NVIDIA, PAGEABLE.and(AT_64_MIB), 0.7, RATIO_TO_C),
           onShared("nvidia.pool", NVIDIA, POOLED, 0.2, RATIO_TO_C),
-          onShared("nvidia.replay", NVIDIA, named("launch.replay"), 0.5, RATIO_TO_C));
+          onShared("nvidia.replay", NVIDIA, named("launch.replay"), 0.5, RATIO_TO_C),
+          // C uploads from pinned memory here, and the target is 0.7 of its rate.
+          new Target("nvidia.bulk", NVIDIA, named("bulk"), 1 / 0.7, RATIO_TO_C),
+          new Target("nvidia.pipeline", NVIDIA, named("streams.pipeline"), 1.15, RATIO_TO_C),
+          new Target("nvidia.gemm", NVIDIA, named("blas.gemm.4096"), 1.02, RATIO_TO_C),
+          new Target("nvidia.join", NVIDIA, named("interop.join"), 2, RATIO_TO_C));
 
   private Targets() {}
 

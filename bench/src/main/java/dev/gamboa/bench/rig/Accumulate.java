@@ -1,5 +1,6 @@
 package dev.gamboa.bench.rig;
 
+import dev.gamboa.device.Kernel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -24,21 +25,20 @@ import org.jspecify.annotations.Nullable;
 /** The kernel of the launch benchmarks: tiny, with four arguments, and it counts its launches. */
 public final class Accumulate {
   private static final String NAME = "accumulate";
-  private static final int ITEMS = 32;
-  private static final int SCALE = 3;
+  public static final int ITEMS = 32;
+  public static final int SCALE = 3;
+  public static final Grid GRID = Grid.ofGroups(1).group(ITEMS);
 
   private final Rig rig;
-  private final DeviceStream stream;
-  private final Program program;
-  private final DeviceBuffer input;
-  private final DeviceBuffer sums;
+  public final Program program;
+  public final DeviceBuffer input;
+  public final DeviceBuffer sums;
   private @Nullable KernelHandles handles;
 
   public Accumulate(Rig rig) {
     this.rig = rig;
     program = build(rig.device());
     rig.onClose(program::close);
-    stream = rig.stream();
     input = rig.allocate(Integer.BYTES * (long) ITEMS);
     sums = rig.allocate(Integer.BYTES * (long) ITEMS);
   }
@@ -56,7 +56,11 @@ public final class Accumulate {
   }
 
   public Launch prepare() {
-    return program.kernel(NAME).prepare(Grid.ofGroups(1).group(ITEMS), input, sums, SCALE, ITEMS);
+    return kernel().prepare(GRID, input, sums, SCALE, ITEMS);
+  }
+
+  public Kernel kernel() {
+    return program.kernel(NAME);
   }
 
   /** Returns the same kernel on the same buffers, for C and the peers. */
@@ -74,6 +78,10 @@ public final class Accumulate {
   }
 
   public void verifyRuns(int launches, Runnable action) {
+    verifyRuns(rig.stream(), launches, action);
+  }
+
+  public void verifyRuns(DeviceStream stream, int launches, Runnable action) {
     int[] values = IntStream.rangeClosed(1, ITEMS).toArray();
     stream.copy(MemorySegment.ofArray(values), input);
     stream.fill(sums, (byte) 0);

@@ -45,6 +45,13 @@ public final class Rig implements AutoCloseable {
     return stream;
   }
 
+  /** Returns one more stream, which is private. */
+  public DeviceStream newStream() {
+    DeviceStream another = device.newStream();
+    onClose(another::close);
+    return another;
+  }
+
   public Driver driver() {
     return Driver.of(device)
         .orElseThrow(() -> new IllegalStateException("No C baseline for " + device.name()));
@@ -76,7 +83,7 @@ public final class Rig implements AutoCloseable {
     return buffer;
   }
 
-  SharedBuffer allocateShared(long bytes) {
+  public SharedBuffer allocateShared(long bytes) {
     SharedBuffer buffer = device.allocateShared(bytes);
     onClose(buffer::close);
     return buffer;

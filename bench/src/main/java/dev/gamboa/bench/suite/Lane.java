@@ -29,6 +29,7 @@ final class Lane implements AutoCloseable {
     return switch (contender) {
       case GAMBOA -> workload.gamboa();
       case PLATFORM_THREAD -> workload.onPlatformThread();
+      case UNTYPED -> workload.untyped();
       case BINDINGS -> workload.bindings();
       case C -> workload.foreign(rig.baseline());
       default -> workload.foreign(rig.driver().open(contender, rig.baseline().handles()));
@@ -42,7 +43,7 @@ final class Lane implements AutoCloseable {
   /** Hands a contender's loop to an action. Gamboa finds no context current, and the others do. */
   void withLoop(Contender contender, Consumer<Loop> action) {
     Loop loop = requireNonNull(loops.get(contender));
-    if (contender == Contender.GAMBOA || contender == Contender.PLATFORM_THREAD) {
+    if (contender.usesGamboa()) {
       action.accept(loop);
     } else {
       rig.baseline().inContext(() -> action.accept(loop));

@@ -23,9 +23,15 @@ public record Lineup(List<Contender> contenders, List<Path> peerJars) {
     if (operation == Operation.INTEROP_RUN) {
       return new Lineup(List.of(Contender.GAMBOA, Contender.BINDINGS), List.of());
     }
+    if (operation.matches("typed")) {
+      return new Lineup(List.of(Contender.GAMBOA, Contender.UNTYPED), List.of());
+    }
     Optional<Driver> driver = row.isCallOverhead() ? Optional.of(Driver.CUDA) : Driver.of(device);
     if (driver.isEmpty() || operation.isGamboasAlone()) {
       return new Lineup(List.of(Contender.GAMBOA), List.of());
+    }
+    if (operation.isBesideCAlone()) {
+      return new Lineup(List.of(Contender.GAMBOA, Contender.C), List.of());
     }
     List<Contender> contenders = new ArrayList<>(List.of(Contender.GAMBOA, Contender.C));
     if (operation.hasJmhBenchmark() && wanted.test(Contender.BINDINGS)) {

@@ -11,6 +11,11 @@ public enum Operation {
   COPY_DOWNLOAD_HEAP,
   COPY_DOWNLOAD_SHARED,
   COPY_DEVICE,
+  TYPED_UPLOAD,
+  TYPED_DOWNLOAD,
+  TYPED_ASYNC,
+  BULK_HEAP,
+  BULK_MAPPED,
   ALLOC_POOLED,
   ALLOC_FRESH,
   ALLOC_PINNED,
@@ -19,10 +24,16 @@ public enum Operation {
   LAUNCH_SINGLE,
   LAUNCH_BATCH,
   LAUNCH_REPLAY,
+  LAUNCH_BOUND,
   LAUNCH_OVERHEAD,
+  STREAMS_HANDOVER,
+  STREAMS_PIPELINE,
   WAIT_VIRTUAL,
   INTEROP_GETTERS,
   INTEROP_RUN,
+  INTEROP_JOIN,
+  BLAS_GEMM_256,
+  BLAS_GEMM_4096,
   STARTUP,
   SCALE_PRESENT_HOT,
   SCALE_PRESENT_ALL,
@@ -48,6 +59,11 @@ public enum Operation {
   /** Returns whether C and the peers have nothing like it. */
   boolean isGamboasAlone() {
     return this == INTEROP_GETTERS || isScaling();
+  }
+
+  /** Returns whether only C is set beside Gamboa, and no other binding. */
+  boolean isBesideCAlone() {
+    return this == LAUNCH_BOUND || this == INTEROP_JOIN || matches("bulk") || matches("streams") || matches("blas");
   }
 
   /** Returns whether a class of the {@code jmh} package does it, and so the raw bindings do too. */

@@ -1,5 +1,8 @@
 package dev.gamboa.bench.suite;
 
+import dev.gamboa.blas.Blas;
+import dev.gamboa.bindings.loader.NativeLibrary;
+import dev.gamboa.bench.binding.Driver;
 import static dev.gamboa.bench.suite.Sizes.KIB;
 import static dev.gamboa.bench.suite.Sizes.MIB;
 
@@ -40,7 +43,7 @@ public record Row(
       for (boolean shared :
           operation.runsOnBothStreams()
               ? List.of(true, false)
-              : List.of(operation.matches("interop"))) {
+              : List.of(operation.matches("interop") || operation.isBesideCAlone())) {
         sizes(operation, quick).forEach(bytes -> rows.add(new Row(operation, bytes, shared)));
         twoThreadSizes(operation)
             .forEach(bytes -> rows.add(new Row(operation, bytes, 2, 0, shared)));
@@ -58,7 +61,13 @@ public record Row(
     if (operation.matches("alloc")) {
       return quick ? List.of(4 * KIB, 64 * MIB) : List.of(4 * KIB, MIB, 64 * MIB);
     }
-    return List.of(0L);
+    return List.of(
+        switch (operation) {
+          case TYPED_UPLOAD, TYPED_DOWNLOAD, TYPED_ASYNC -> 4 * KIB;
+          case STREAMS_PIPELINE -> 64 * MIB;
+          case BULK_HEAP, BULK_MAPPED -> 256 * MIB;
+          default -> 0L;
+        });
   }
 
   private static List<Long> twoThreadSizes(Operation operation) {
@@ -76,7 +85,19 @@ public record Row(
       return isCallOverhead()
           || (!sharedStream && (operation.isCopy() || operation.matches("alloc")));
     }
+    if (operation == Operation.INTEROP_JOIN && Driver.of(device).isEmpty()) {
+      return false;
+    }
+    if (operation.matches("blas")) {
+      return Driver.of(device).isPresent() && Blas.libraryFor(device).filter(NativeLibrary::isAvailable).isPresent();
+    }
     return bytes <= device.info().maxAllocationBytes();
+  }
+
+  /** Returns whether this would take minutes on a CPU, or has only a stand-in to call there. */
+  public boolean needsACard(Device device) {
+    return operation == Operation.BLAS_GEMM_4096
+        || (operation.matches("blas") && Driver.of(device).orElse(null) != Driver.OPENCL);
   }
 
   /** Returns whether this runs on the do-nothing {@code libcuda}, whatever the device. */
@@ -89,7 +110,8 @@ public record Row(
   }
 
   public Duration setUpTime() {
-    return Duration.ofMillis(bytes / SET_UP_BYTES_PER_MILLI);
+    // A BLAS library compiles or loads its kernels at the first call.
+    return operation.matches("blas") ? Duration.ofSeconds(10) : Duration.ofMillis(bytes / SET_UP_BYTES_PER_MILLI);
   }
 
   public String label() {

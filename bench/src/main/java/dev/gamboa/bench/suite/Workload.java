@@ -25,6 +25,10 @@ interface Workload {
     throw new UnsupportedOperationException("Gamboa is on a platform thread already");
   }
 
+  default Loop untyped() {
+    throw new UnsupportedOperationException("Gamboa's calls are untyped already");
+  }
+
   /** Returns how many operations one pass of a loop does. */
   default int operationsPerPass() {
     return 1;
@@ -52,6 +56,17 @@ interface Workload {
       case LAUNCH_BATCH -> new Launches(rig, Launches.BATCH);
       case LAUNCH_REPLAY -> new Replay(rig);
       case LAUNCH_OVERHEAD -> new LaunchOverhead(rig);
+      case LAUNCH_BOUND -> new BoundLaunch(rig);
+      case TYPED_UPLOAD -> new TypedCopy.Up(rig, bytes);
+      case TYPED_DOWNLOAD -> new TypedCopy.Down(rig, bytes);
+      case TYPED_ASYNC -> new AsyncDownload(rig, bytes);
+      case BULK_HEAP -> BulkUpload.fromArray(rig, bytes);
+      case BULK_MAPPED -> BulkUpload.fromFile(rig, bytes);
+      case STREAMS_HANDOVER -> new Handover(rig);
+      case STREAMS_PIPELINE -> new Pipeline(rig, bytes);
+      case INTEROP_JOIN -> new Joining(rig);
+      case BLAS_GEMM_256 -> new Gemm(rig, 256);
+      case BLAS_GEMM_4096 -> new Gemm(rig, 4096);
       case WAIT_VIRTUAL -> new VirtualWait(rig);
       case INTEROP_RUN -> new EmptyRun(rig);
       case INTEROP_GETTERS -> new Getters(rig);

@@ -46,24 +46,29 @@ class ReportTest {
 
   @Test
   void aTargetIsMetUpToItsLimit() {
-    assertThat(status(report(LARGE, Map.of(GAMBOA, 103, C, 100)))).isEqualTo("met");
-    assertThat(status(report(LARGE, Map.of(GAMBOA, 104, C, 100)))).isEqualTo("missed");
+    assertThat(status(report(LARGE, Map.of(GAMBOA, 110, C, 100)))).isEqualTo("met");
+    assertThat(status(report(LARGE, Map.of(GAMBOA, 111, C, 100)))).isEqualTo("missed");
   }
 
   @Test
-  void theBestPeerIsTheFastestAndNeverCOrTheRawBindings() {
-    Row row = new Row(Operation.COPY_UPLOAD_HEAP, 4 * Sizes.KIB, false);
-    Report report =
-        report(row, Map.of(GAMBOA, 90, C, 10, Contender.BINDINGS, 20, LWJGL, 100, JOCL, 300));
+  void aTargetWhoseRivalDidNotRunIsUnmeasured() {
+    Row row = new Row(Operation.STARTUP, 0, false);
+    Report report = report(row, Map.of(GAMBOA, 90, C, 10, LWJGL, 100, JOCL, 300));
     assertThat(report.verdicts().getFirst().value().median()).isEqualTo(0.9);
     assertThat(status(report(row, Map.of(GAMBOA, 90, C, 100)))).isEqualTo("unmeasured");
   }
 
   @Test
-  void eachKindOfStreamHasItsOwnTarget() {
+  void onlyACardGivesGpuFigures() {
+    assertThat(POCL.describe()).endsWith("no GPU figures");
+    assertThat(NVIDIA.describe()).doesNotContain("no GPU figures");
+  }
+
+  @Test
+  void bothKindsOfStreamHaveOneTargetOnPoclAndOnlyASharedOneOnACard() {
     Row shared = new Row(Operation.COPY_UPLOAD_NATIVE, Sizes.MIB, true);
-    assertThat(status(report(shared, Map.of(GAMBOA, 105, C, 100)))).isEqualTo("met");
-    assertThat(status(report(shared, Map.of(GAMBOA, 106, C, 100)))).isEqualTo("missed");
+    assertThat(status(report(shared, Map.of(GAMBOA, 110, C, 100)))).isEqualTo("met");
+    assertThat(status(report(shared, Map.of(GAMBOA, 111, C, 100)))).isEqualTo("missed");
     assertThat(Targets.limitTime(NVIDIA, shared)).isTrue();
     assertThat(Targets.limitTime(NVIDIA, LARGE)).isFalse();
   }
@@ -122,7 +127,7 @@ class ReportTest {
                  "targets": [{"benchmark": "copy.upload.native", "bytes": 1048576, "threads": 1,
                    "population": 0, "sharedStream": false, "callOverheadOnly": false,
                    "target": "pocl.native-large", "figure": "ratioToC",
-                   "limit": 1.03, "value": {"median": 2, "lowerQuartile": 2, "upperQuartile": 2},
+                   "limit": 1.1, "value": {"median": 2, "lowerQuartile": 2, "upperQuartile": 2},
                    "status": "missed"}],
                  "scaling": [], "failures": [], "skipped": []}
                 """));

@@ -44,7 +44,9 @@ class EveryBenchmarkTest {
 
   static Stream<Row> smallRows() {
     return Row.suite(false).stream()
+        .map(row -> row.operation().isBesideCAlone() && row.bytes() > 0 ? row.withBytes(4 * Sizes.KIB) : row)
         .filter(row -> row.bytes() == 0 || row.bytes() == 4 * Sizes.KIB)
+        .filter(row -> !row.operation().matches("blas"))
         .filter(row -> row.population() <= Row.FEW)
         .filter(row -> !row.isCallOverhead() && row.operation() != Operation.STARTUP);
   }
@@ -60,6 +62,8 @@ class EveryBenchmarkTest {
         switch (row.operation()) {
           case WAIT_VIRTUAL -> List.of(GAMBOA, Contender.PLATFORM_THREAD);
           case ALLOC_WRITE, LAUNCH_REPLAY -> List.of(GAMBOA, C, LWJGL, JAVACPP, JOCL);
+          case TYPED_UPLOAD, TYPED_DOWNLOAD, TYPED_ASYNC -> List.of(GAMBOA, Contender.UNTYPED);
+          case Operation other when other.isBesideCAlone() -> List.of(GAMBOA, C);
           default ->
               row.operation() == Operation.INTEROP_GETTERS || row.operation().isScaling()
                   ? List.of(GAMBOA)
@@ -77,7 +81,7 @@ class EveryBenchmarkTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.MATCH_ANY,
-      names = {"COPY_.*", "LAUNCH_(SINGLE|BATCH|REPLAY)"})
+      names = {"COPY_.*", "LAUNCH_(SINGLE|BATCH|REPLAY|BOUND)", "(TYPED|BULK|STREAMS)_.*", "INTEROP_JOIN"})
   void aContenderThatDoesNothingIsCaughtEvenAfterOneThatWorked(Operation operation) {
     try (Rig rig = new Rig(pocl, true)) {
       Workload workload = Workload.create(new Row(operation, 4 * Sizes.KIB, true), rig);
@@ -85,6 +89,17 @@ class EveryBenchmarkTest {
       for (Contender idler : List.of(GAMBOA, C)) {
         assertThatIllegalStateException().isThrownBy(() -> workload.verify(idler, () -> {}));
       }
+    }
+  }
+
+  @Test
+  void aProductIsSetBesideTheSameLibrarysFromC() {
+    Row row = new Row(Operation.BLAS_GEMM_256, 0, true);
+    assertThat(row.runsOn(pocl)).as("CLBlast is installed").isTrue();
+    assertThat(playOneRound(pocl, row, true).turns()).containsOnlyKeys(GAMBOA, C);
+    try (Rig rig = new Rig(pocl, true)) {
+      Workload workload = Workload.create(row, rig);
+      assertThatIllegalStateException().isThrownBy(() -> workload.verify(GAMBOA, () -> {}));
     }
   }
 

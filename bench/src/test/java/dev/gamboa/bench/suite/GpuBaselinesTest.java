@@ -48,7 +48,7 @@ class GpuBaselinesTest {
         .containsExactlyElementsOf(
             row.operation().hasJmhBenchmark()
                 ? List.of(GAMBOA, C, Contender.BINDINGS)
-                : List.of(GAMBOA, C));
+                : List.of(GAMBOA, row.operation().matches("typed") ? Contender.UNTYPED : C));
   }
 
   @Test
