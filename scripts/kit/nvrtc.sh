@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # run sets cli, kit and scratch
-# NVRTC is too large for the kit. A machine with no CUDA toolkit often has one inside PyTorch or JAX.
+# NVRTC and cuBLAS are too large for the kit. A machine with no CUDA toolkit often has them inside PyTorch or JAX.
 
 # lacks_nvrtc INFO_LOG
 lacks_nvrtc() {
@@ -40,4 +40,19 @@ borrow_nvrtc_from_python() {
       return
     fi
   done
+}
+
+# lacks_cublas INFO_LOG
+lacks_cublas() {
+  [[ -z ${GAMBOA_CUBLAS_LIBRARY:-} ]] && grep -qE '^  Library cublas +not loaded' "$1"
+}
+
+# The NVRTC in use suits the driver, so the cuBLAS that was installed with it probably does too.
+borrow_cublas() {
+  local nvrtc=${GAMBOA_NVRTC_LIBRARY:-} file
+  [[ -n $nvrtc ]] || return
+  for file in "${nvrtc%/*}"/{.,../../cublas/lib}/libcublas.so.*; do
+    [[ -f $file ]] && export GAMBOA_CUBLAS_LIBRARY=$file && return
+  done
+  return 1
 }

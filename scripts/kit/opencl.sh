@@ -38,7 +38,7 @@ run_opencl_pass() {
   list_opencl_devices
   ((${#devices[@]} || failures || unfinished)) || return 0
 
-  run_phases demo check contract model probes bench
+  run_phases demo check ordering contract probes model bench
   opencl_verdict=$(verdict)
   { printf '\n# OpenCL, judged separately: %s\n' "$opencl_verdict" && describe_pass; } >>"$scratch/passes.md"
   for log in demo.log contract.log bench.log; do

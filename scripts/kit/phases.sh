@@ -2,8 +2,13 @@
 # The phases of a pass over some devices, and the time that each has.
 
 # Each phase ends by this percentage of the time limit, so a hang leaves the later ones their part.
-declare -A phase_ends=([info]=12 [demo]=22 [check]=35 [contract]=60 [model]=65 [probes]=76
-  [pairings]=82 [bench]=94 [fault]=98)
+declare -A phase_ends=([info]=10 [demo]=20 [check]=34 [ordering]=40 [pairings]=46 [contract]=66
+  [probes]=75 [model]=79 [sweep]=85 [bench]=95 [fault]=98)
+# The most valuable come first. The benchmarks are last, since they take all the time that is left.
+# shellcheck disable=SC2034 # run reads it
+all_phases=(demo check ordering pairings contract probes model sweep bench)
+# What --skip calls the phases that have no name of their own there.
+declare -A skipped_with=([ordering]=probes [sweep]=bench)
 
 # begin_pass NAME. Its logs go to $logs, and what only report.md will hold goes to $notes.
 begin_pass() {
@@ -28,7 +33,7 @@ begin_phase() {
 }
 
 is_skipped() {
-  [[ ,$skipped, == *,$1,* ]]
+  [[ ,$skipped, == *,${skipped_with[$1]:-$1},* ]]
 }
 
 # run_phases NAME...
@@ -87,7 +92,8 @@ run_model() {
 
 run_bench() {
   # Only rows that have a target and depend on the card, so that each gets its full length.
-  local rows=(--quick --targets-only copy alloc.pooled launch.single launch.batch launch.replay)
+  local rows=(--quick --targets-only copy typed bulk alloc.pooled launch.single launch.batch
+    launch.replay launch.bound streams interop.join blas)
   local left=${#devices[@]} device limit budget plot
   for device in "${devices[@]}"; do
     limit=$(seconds_until "$deadline" $((left--)))

@@ -1,6 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # run and phases.sh set the run's state
 # What only a real card can show. Each probe has a process of its own; see dev.gamboa.cli.probe.
 
+run_ordering() {
+  probe_each_platform ordering pipeline
+}
+
 run_probes() {
   probe_each_platform attributes mapped-file two-cards huge-buffer long-kernel out-of-memory
 }
@@ -29,7 +33,7 @@ probe() {
   : >"$log"
   run_java "$3" "$log" -cp "$kit/lib/*" dev.gamboa.cli.probe.Probes "$1" "$2"
   status=$?
-  { echo "== $step" && head -n 80 "$log"; } >>"$notes/probes.log"
+  { echo "== $step$(timing_caveat "$2")" && head -n 80 "$log"; } >>"$notes/probes.log"
   # A bar would end the table's cell.
   verdict=$(grep -E '^(FAIL|not applicable): ' "$log" | tail -n 1 | tr '|' /)
   case $status:$verdict in

@@ -49,13 +49,14 @@ describe_pass() {
   [[ ! -f $logs/contract.log ]] || contract_summary | section "Contract suite"
   [[ ! -f $notes/model.log ]] || tail -n 200 "$notes/model.log" | section "Language model"
   [[ ! -f $notes/pairings.log ]] || tail -n 200 "$notes/pairings.log" | section "NVIDIA pairings"
+  [[ ! -f $notes/sweep.log ]] || section "Sweep of sizes" <"$notes/sweep.log"
   [[ ! -f $logs/bench.log ]] || tail -n 600 "$logs/bench.log" | section Benchmarks
   # If this is not the listing that ends the report, it failed.
   [[ ! -f $notes/info.log || $info == "$notes/info.log" ]] || section Info <"$notes/info.log"
 }
 
 write_report() {
-  local file
+  local file number name
   merge_benchmarks >"$out/bench.json"
   cat "$scratch"/*/hs_err_pid*.log >"$out/crashes.log" 2>/dev/null
   for file in "$out"/{bench.json,crashes.log}; do
@@ -69,7 +70,9 @@ write_report() {
     echo "- Date: $(date -u '+%Y-%m-%d %H:%M UTC')"
     echo "- System: $(uname -srm), $(nproc) processors"
     echo "- Java: $(sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$kit/runtime/release")"
-    sed -n 's/^Device [0-9]*: /- &/p' "$info"
+    sed -n 's/^Device \([0-9]*\): /\1 /p' "$info" | while read -r number name; do
+      echo "- Device $number: $name$(timing_caveat "$number")"
+    done
     echo "- Expected runtimes: ${expected:-any}"
     echo "- Time: $SECONDS s of $time_limit s"
     cat "$scratch/passes.md"

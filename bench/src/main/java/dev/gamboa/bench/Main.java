@@ -51,7 +51,7 @@ public final class Main implements Callable<Integer> {
   private static final Effort FULL = new Effort(3, Duration.ofSeconds(5));
   private static final Effort QUICK = new Effort(1, Duration.ofSeconds(5));
   private static final Duration QUICK_BUDGET = Duration.ofSeconds(270);
-  private static final Duration TARGETS_BUDGET = Duration.ofSeconds(360);
+  private static final Duration TARGETS_BUDGET = Duration.ofMinutes(6);
 
   @Parameters(
       paramLabel = "BENCHMARK",
@@ -63,7 +63,8 @@ public final class Main implements Callable<Integer> {
 
   @Option(
       names = "--targets-only",
-      description = "Run only what has a target on this device, beside only what the target names, in 6 minutes.")
+      description =
+          "Run only what has a target on this device, beside only what the target names, in 6 minutes.")
   private boolean targetsOnly;
 
   @Option(
@@ -173,7 +174,8 @@ public final class Main implements Callable<Integer> {
 
   private Instant deadline() {
     if (budgetSeconds == null) {
-      return Instant.now().plus(quick ? QUICK_BUDGET : targetsOnly ? TARGETS_BUDGET : Duration.ofDays(1));
+      return Instant.now()
+          .plus(quick ? QUICK_BUDGET : targetsOnly ? TARGETS_BUDGET : Duration.ofDays(1));
     }
     if (budgetSeconds <= 0) {
       throw usage("--budget must be positive, not " + budgetSeconds);

@@ -24,6 +24,11 @@ class ProbesTest {
 
   @ParameterizedTest
   @CsvSource({
+    "cuda, ordering, (?s)kernel reads what a kernel writes: 0 of 3 wrong; unordered. 3.*threads",
+    "hip, ordering, (?s)kernel reads what a kernel writes: 0 of 3 wrong; unordered. 3.*threads",
+    "cuda, pipeline, Overlap: three streams take \\d",
+    "cuda, staging, Down native:( +\\d+\\.\\d){6}",
+    "cuda, pool, (?s)limit of 0 MiB: .* \\d{3} driver allocations.*1024 MiB: .* \\d\\d? driver",
     "cuda, attributes, (?s)NVRTC version: 13\\.\\d.*\\(88\\): \\d.*\\(113\\): 1.*to device 1: \\d",
     "hip, attributes, (?s)HIP version: 603\\d+.*Managed memory: 1.*to device 1: 1",
     "cuda, mapped-file, Zero-copy: yes",

@@ -1,8 +1,5 @@
 package dev.gamboa.bench.binding;
 
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.HashSet;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -13,6 +10,9 @@ import dev.gamboa.interop.InteropType;
 import dev.gamboa.interop.Property;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 
 /** The loops of {@code baseline.h}, on a stream of their own in Gamboa's context. */
 public final class CBaseline implements Binding, AutoCloseable {

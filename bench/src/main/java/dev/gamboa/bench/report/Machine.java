@@ -74,6 +74,8 @@ public record Machine(
     if (gpu) {
       return text;
     }
-    return text + (substituteLibrary == null ? "; not a GPU" : "; on a substitute library") + ": no GPU figures";
+    return text
+        + (substituteLibrary == null ? "; not a GPU" : "; on a substitute library")
+        + ": no GPU figures";
   }
 }

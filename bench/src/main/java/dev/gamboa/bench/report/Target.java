@@ -1,11 +1,10 @@
 package dev.gamboa.bench.report;
 
-import org.jspecify.annotations.Nullable;
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.suite.Row;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A limit on one figure of Gamboa's, for some rows on some machines. */
 record Target(
@@ -16,7 +15,8 @@ record Target(
     RATIO_TO_LWJGL("ratioToLwjgl", "x LWJGL", Contender.LWJGL),
     RATIO_TO_JCUDA("ratioToJcuda", "x JCuda", Contender.JCUDA),
     RATIO_TO_BINDINGS("ratioToBindings", "x bindings", Contender.BINDINGS),
-    RATIO_TO_PLATFORM_THREAD("ratioToPlatformThread", "x platform thread", Contender.PLATFORM_THREAD),
+    RATIO_TO_PLATFORM_THREAD(
+        "ratioToPlatformThread", "x platform thread", Contender.PLATFORM_THREAD),
     RATIO_TO_UNTYPED("ratioToUntyped", "x untyped", Contender.UNTYPED),
     HEAP_BYTES("heapBytes", "B", null);
 

@@ -1,12 +1,12 @@
 package dev.gamboa.bench.report;
 
 import static dev.gamboa.bench.report.Target.Figure.HEAP_BYTES;
-import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_UNTYPED;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_BINDINGS;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_C;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_JCUDA;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_LWJGL;
 import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_PLATFORM_THREAD;
+import static dev.gamboa.bench.report.Target.Figure.RATIO_TO_UNTYPED;
 import static dev.gamboa.bench.suite.Sizes.KIB;
 import static dev.gamboa.bench.suite.Sizes.MIB;
 
@@ -45,7 +45,8 @@ public final class Targets {
           new Target("pocl.heap-large", POCL, HEAP.and(LARGE), 1.10, RATIO_TO_C),
           new Target("pocl.launch", POCL, LAUNCH, 1.12, RATIO_TO_C),
           new Target("pocl.pool", POCL, POOLED, 0.40, RATIO_TO_C),
-          new Target("pocl.pool-write", POCL, named("alloc.write").and(AT_64_MIB), 0.25, RATIO_TO_C),
+          new Target(
+              "pocl.pool-write", POCL, named("alloc.write").and(AT_64_MIB), 0.25, RATIO_TO_C),
           new Target("pocl.pinned-small", POCL, PINNED.and(SMALL), 1.5, RATIO_TO_C),
           new Target("pocl.arena", POCL, named("alloc.arena").and(SMALL), 1.0, RATIO_TO_C),
           new Target("pocl.startup", POCL, named("startup"), 0.8, RATIO_TO_LWJGL),
@@ -58,7 +59,8 @@ public final class Targets {
           new Target("streams.handover", REAL, named("streams.handover"), 1.25, RATIO_TO_C),
           new Target("launch.bound", REAL, named("launch.bound"), 1.25, RATIO_TO_C),
           // They are to cost the same, and two equal loops differ by up to this much.
-          new Target("typed.copy", REAL, named("typed.upload", "typed.download"), 1.02, RATIO_TO_UNTYPED),
+          new Target(
+              "typed.copy", REAL, named("typed.upload", "typed.download"), 1.02, RATIO_TO_UNTYPED),
           new Target("typed.async", REAL, named("typed.async"), 0.2, RATIO_TO_UNTYPED),
           new Target("blas.gemm", REAL, named("blas.gemm.256"), 1.05, RATIO_TO_C),
           onPrivate("overhead.lwjgl", ANYWHERE, named("launch.overhead"), 1.8, RATIO_TO_LWJGL),

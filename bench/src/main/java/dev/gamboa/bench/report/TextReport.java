@@ -92,7 +92,10 @@ public final class TextReport {
             List.of("Benchmark", "On", "Rounds", "Gamboa", "Heap B", "Beside", "Time", "Ratio"));
     for (Measurement measurement : measurements) {
       Contender rival = measurement.contenders().getLast();
-      String device = machine.isPocl() && rival == Contender.PLATFORM_THREAD ? "PoCL's default device" : "the device";
+      String device =
+          machine.isPocl() && rival == Contender.PLATFORM_THREAD
+              ? "PoCL's default device"
+              : "the device";
       table.add(
           List.of(
               measurement.row().label(),

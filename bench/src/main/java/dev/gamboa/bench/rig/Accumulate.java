@@ -1,6 +1,5 @@
 package dev.gamboa.bench.rig;
 
-import dev.gamboa.device.Kernel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
+import dev.gamboa.device.Kernel;
 import dev.gamboa.device.Launch;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;

@@ -65,6 +65,10 @@ public final class Rig implements AutoCloseable {
     return baseline;
   }
 
+  public Arena arena() {
+    return arena;
+  }
+
   public MemorySegment allocateNative(long bytes) {
     return arena.allocate(bytes, PAGE_BYTES);
   }

@@ -1,17 +1,18 @@
 package dev.gamboa.bench.suite;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.binding.Loop;
 import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.device.SharedBuffer;
 import java.lang.foreign.Arena;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 /** Requests in flight that each end in a future of an array, as a service has them. */
 final class AsyncDownload extends TypedCopy {
@@ -33,7 +34,8 @@ final class AsyncDownload extends TypedCopy {
     return loopOf(this::throughASharedBuffer);
   }
 
-  /** The arena is shared, because another thread completes the future. */
+  /** The arena is shared, because the thread that completes the future closes it. */
+  @SuppressWarnings("MustBeClosedChecker")
   private CompletableFuture<float[]> throughASharedBuffer() {
     Arena arena = Arena.ofShared();
     SharedBuffer landing = stream.device().allocateShared(buffer.byteSize(), arena);

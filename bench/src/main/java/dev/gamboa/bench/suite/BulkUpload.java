@@ -3,14 +3,14 @@ package dev.gamboa.bench.suite;
 import dev.gamboa.bench.binding.Binding;
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.binding.Loop;
-import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.bench.rig.Pattern;
-import dev.gamboa.device.DeviceStream;
+import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.device.DeviceBuffer;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
+import dev.gamboa.device.DeviceStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -40,8 +40,7 @@ final class BulkUpload implements Workload {
 
   /** The file has just been written, so it is in the page cache and no disk is timed. */
   static BulkUpload fromFile(Rig rig, long bytes) {
-    Arena arena = Arena.ofShared();
-    rig.onClose(arena::close);
+    Arena arena = rig.arena();
     try (FileChannel file =
         FileChannel.open(
             Files.createTempFile("gamboa-bench", null),

@@ -1,16 +1,14 @@
 package dev.gamboa.bench.suite;
 
-import java.nio.file.Path;
 import dev.gamboa.bench.binding.Binding;
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.binding.Loop;
 import dev.gamboa.bench.rig.Rig;
-import dev.gamboa.device.DeviceStream;
-import dev.gamboa.device.DeviceArray;
-import dev.gamboa.device.Device;
-import dev.gamboa.device.UnavailableException;
 import dev.gamboa.blas.Blas;
 import dev.gamboa.blas.Matrix;
+import dev.gamboa.device.DeviceArray;
+import dev.gamboa.device.DeviceStream;
+import java.nio.file.Path;
 import java.util.SplittableRandom;
 
 /** One product of square matrices of floats and a wait, beside C's call of the same library. */
@@ -72,7 +70,8 @@ final class Gemm implements Workload {
   @Override
   public Loop foreign(Binding binding) {
     Path library = Blas.libraryFor(rig.device()).orElseThrow().file().orElseThrow();
-    return rig.baseline().gemm(library, a.handle().address(), b.handle().address(), c.handle().address(), side);
+    return rig.baseline()
+        .gemm(library, a.handle().address(), b.handle().address(), c.handle().address(), side);
   }
 
   @Override

@@ -63,7 +63,11 @@ public enum Operation {
 
   /** Returns whether only C is set beside Gamboa, and no other binding. */
   boolean isBesideCAlone() {
-    return this == LAUNCH_BOUND || this == INTEROP_JOIN || matches("bulk") || matches("streams") || matches("blas");
+    return this == LAUNCH_BOUND
+        || this == INTEROP_JOIN
+        || matches("bulk")
+        || matches("streams")
+        || matches("blas");
   }
 
   /** Returns whether a class of the {@code jmh} package does it, and so the raw bindings do too. */

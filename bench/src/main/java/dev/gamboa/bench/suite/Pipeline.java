@@ -1,20 +1,21 @@
 package dev.gamboa.bench.suite;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.gamboa.bench.binding.Binding;
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.binding.Loop;
-import dev.gamboa.bench.rig.Rig;
-import dev.gamboa.bench.rig.Pattern;
 import dev.gamboa.bench.rig.Accumulate;
-import dev.gamboa.device.DeviceStream;
+import dev.gamboa.bench.rig.Pattern;
+import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.device.DeviceBuffer;
-import dev.gamboa.device.SharedBuffer;
+import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Launch;
+import dev.gamboa.device.SharedBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 /**
  * Pinned memory streamed through upload, kernel and download on three streams, a chunk at a time.
@@ -54,7 +55,9 @@ final class Pipeline implements Workload {
     DeviceStream down = rig.newStream();
     Grid grid = Grid.ofGroups(items / group).group(group);
     List<Launch> inPlace =
-        slots.stream().map(slot -> kernel.kernel().prepare(grid, slot, slot, Accumulate.SCALE, items)).toList();
+        slots.stream()
+            .map(slot -> kernel.kernel().prepare(grid, slot, slot, Accumulate.SCALE, items))
+            .toList();
     return count -> {
       for (int i = 0; i < count; i++) {
         for (int chunk = 0; chunk < CHUNKS; chunk++) {

@@ -1,11 +1,11 @@
 package dev.gamboa.bench.suite;
 
-import dev.gamboa.blas.Blas;
-import dev.gamboa.bindings.loader.NativeLibrary;
-import dev.gamboa.bench.binding.Driver;
 import static dev.gamboa.bench.suite.Sizes.KIB;
 import static dev.gamboa.bench.suite.Sizes.MIB;
 
+import dev.gamboa.bench.binding.Driver;
+import dev.gamboa.bindings.loader.NativeLibrary;
+import dev.gamboa.blas.Blas;
 import dev.gamboa.device.Device;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,7 +89,8 @@ public record Row(
       return false;
     }
     if (operation.matches("blas")) {
-      return Driver.of(device).isPresent() && Blas.libraryFor(device).filter(NativeLibrary::isAvailable).isPresent();
+      return Driver.of(device).isPresent()
+          && Blas.libraryFor(device).filter(NativeLibrary::isAvailable).isPresent();
     }
     return bytes <= device.info().maxAllocationBytes();
   }
@@ -111,7 +112,9 @@ public record Row(
 
   public Duration setUpTime() {
     // A BLAS library compiles or loads its kernels at the first call.
-    return operation.matches("blas") ? Duration.ofSeconds(10) : Duration.ofMillis(bytes / SET_UP_BYTES_PER_MILLI);
+    return operation.matches("blas")
+        ? Duration.ofSeconds(10)
+        : Duration.ofMillis(bytes / SET_UP_BYTES_PER_MILLI);
   }
 
   public String label() {

@@ -2,11 +2,11 @@ package dev.gamboa.bench.suite;
 
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.binding.Loop;
-import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.bench.rig.Pattern;
-import dev.gamboa.device.DeviceStream;
-import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.device.DeviceArray;
+import dev.gamboa.device.DeviceBuffer;
+import dev.gamboa.device.DeviceStream;
 import java.lang.foreign.MemorySegment;
 
 /** A finished copy of a {@code float[]} by the typed call, beside the same by {@code copy}. */

@@ -44,7 +44,11 @@ class EveryBenchmarkTest {
 
   static Stream<Row> smallRows() {
     return Row.suite(false).stream()
-        .map(row -> row.operation().isBesideCAlone() && row.bytes() > 0 ? row.withBytes(4 * Sizes.KIB) : row)
+        .map(
+            row ->
+                row.operation().isBesideCAlone() && row.bytes() > 0
+                    ? row.withBytes(4 * Sizes.KIB)
+                    : row)
         .filter(row -> row.bytes() == 0 || row.bytes() == 4 * Sizes.KIB)
         .filter(row -> !row.operation().matches("blas"))
         .filter(row -> row.population() <= Row.FEW)
@@ -81,7 +85,12 @@ class EveryBenchmarkTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.MATCH_ANY,
-      names = {"COPY_.*", "LAUNCH_(SINGLE|BATCH|REPLAY|BOUND)", "(TYPED|BULK|STREAMS)_.*", "INTEROP_JOIN"})
+      names = {
+        "COPY_.*",
+        "LAUNCH_(SINGLE|BATCH|REPLAY|BOUND)",
+        "(TYPED|BULK|STREAMS)_.*",
+        "INTEROP_JOIN"
+      })
   void aContenderThatDoesNothingIsCaughtEvenAfterOneThatWorked(Operation operation) {
     try (Rig rig = new Rig(pocl, true)) {
       Workload workload = Workload.create(new Row(operation, 4 * Sizes.KIB, true), rig);

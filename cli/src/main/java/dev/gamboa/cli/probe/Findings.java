@@ -1,7 +1,9 @@
 package dev.gamboa.cli.probe;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A probe's lines in the report. */
 final class Findings {
@@ -15,6 +17,10 @@ final class Findings {
     long start = System.nanoTime();
     action.run();
     return Duration.ofNanos(System.nanoTime() - start);
+  }
+
+  static Duration fastest(int tries, Runnable action) {
+    return Collections.min(Stream.generate(() -> timed(action)).limit(tries).toList());
   }
 
   static String millis(Duration time) {

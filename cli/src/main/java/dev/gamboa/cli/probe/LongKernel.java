@@ -9,8 +9,6 @@ import dev.gamboa.device.StreamOption;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.stream.Stream;
 
 /** A kernel that is sized by measuring. It is one work-item, so the card has room for others. */
 final class LongKernel implements AutoCloseable {
@@ -65,7 +63,7 @@ final class LongKernel implements AutoCloseable {
           stream.launch(spin, Kernels.ONE_ITEM, result, tried);
           stream.synchronize();
         };
-    return Collections.min(Stream.generate(() -> Findings.timed(once)).limit(3).toList());
+    return Findings.fastest(3, once);
   }
 
   long steps() {

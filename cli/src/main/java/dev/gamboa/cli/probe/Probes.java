@@ -40,6 +40,10 @@ public final class Probes {
 
   private static void run(String name, Device device) throws IOException, InterruptedException {
     switch (name) {
+      case "ordering" -> OrderingProbe.run(device);
+      case "pipeline" -> PipelineProbe.run(device);
+      case "staging" -> StagingProbe.run(device);
+      case "pool" -> PoolProbe.run(device);
       case "attributes" -> AttributesProbe.run(device);
       case "mapped-file" -> MappedFileProbe.run(device);
       case "two-cards" -> TwoCardsProbe.run(device);
