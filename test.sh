@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs every check, first installing whatever is missing. --long adds the slow tests, and --quick
-# runs only what fits in a few minutes. See docs/building.md.
+# runs only what fits in a few minutes. See CONTRIBUTING.md.
 set -euo pipefail
 
 # shellcheck source=scripts/lib/common.sh

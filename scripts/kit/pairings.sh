@@ -22,7 +22,7 @@ run_pairings() {
     return
   fi
   run_java "$(seconds_until "$deadline")" "$notes/pairings.log" \
-    -Dgamboa.examples.path="$(cuda_library_folders)" -cp "$kit/examples:$kit/lib/*" \
+    -Dgamboa.examples.path="$kit/native:$(cuda_library_folders)" -cp "$kit/examples:$kit/lib/*" \
     dev.gamboa.examples.hardware.NvidiaPairings
   record "NVIDIA pairings" $?
 }

@@ -2,8 +2,8 @@ package dev.gamboa.bench.suite;
 
 import dev.gamboa.bench.binding.Contender;
 import dev.gamboa.bench.binding.Loop;
-import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.bench.rig.Accumulate;
+import dev.gamboa.bench.rig.Rig;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.interop.Interop;
@@ -18,7 +18,8 @@ final class Joining extends Launches {
   Joining(Rig rig) {
     super(rig, BATCH);
     this.rig = rig;
-    // An operation inside a framework has no stream of its own for the joined one to be ordered with.
+    // An operation inside a framework has no stream of its own for the joined one to be ordered
+    // with.
     rig.stream().close();
   }
 
@@ -35,7 +36,13 @@ final class Joining extends Launches {
         for (int round = 0; round < BATCH; round++) {
           Interop joined = Interop.adopt(rig.device(), runtime, theirs);
           DeviceStream stream = joined.stream();
-          stream.launch(kernel, Accumulate.GRID, stream.view(input, BYTES), stream.view(sums, BYTES), Accumulate.SCALE, Accumulate.ITEMS);
+          stream.launch(
+              kernel,
+              Accumulate.GRID,
+              stream.view(input, BYTES),
+              stream.view(sums, BYTES),
+              Accumulate.SCALE,
+              Accumulate.ITEMS);
           joined.detach();
         }
         ownersWait.run(1);
