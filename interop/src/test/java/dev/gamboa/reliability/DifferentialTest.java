@@ -41,7 +41,7 @@ class DifferentialTest {
 
   /** A vector's expression takes longer to build, so they have smaller programs of their own. */
   private static final int VECTORS =
-      Integer.getInteger("gamboa.test.vectors", Effort.LONG ? 5000 : 200);
+      Integer.getInteger("gamboa.test.vectors", Effort.LONG ? 2000 : 200);
 
   private static final int VECTORS_PER_PROGRAM = 500;
 

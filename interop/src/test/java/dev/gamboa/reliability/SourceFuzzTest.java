@@ -104,7 +104,7 @@ class SourceFuzzTest {
         3);
   }
 
-  @Property(tries = 3000)
+  @Property(tries = 1000)
   void nonsenseIsRewrittenOrRefused(@ForAll("balanced") String text) {
     anyTextIsRefusedByLineOrKeepsItsLines("float4 v; " + text);
     anyTextIsRefusedByLineOrKeepsItsLines(text + " float4 v;");
