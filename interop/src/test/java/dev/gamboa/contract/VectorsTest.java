@@ -31,23 +31,31 @@ class VectorsTest extends KernelContract {
   @Test
   void vectorsMeanWhatOpenClSays() {
     try (Program program = device.compile(Source.portable(TEXT))) {
-      everyCheckHolds(program.kernel("checks"));
+      assertThat(failedChecks(program)).isEqualTo(driversOwnFaults());
       vectorsAreArguments(program.kernel("by_value"));
       aSwizzleLeavesTheOtherLanesOfMemory(program.kernel("mirror"));
     }
   }
 
-  private void everyCheckHolds(Kernel checks) {
+  /** Oclgrind gets some comparisons and shifts of vectors wrong, in plain OpenCL C too. */
+  private List<String> driversOwnFaults() {
+    if (!device.info().name().startsWith("Oclgrind")) {
+      return List.of();
+    }
+    try (Program plain = device.compile(Source.openCl(TEXT))) {
+      return failedChecks(plain);
+    }
+  }
+
+  private List<String> failedChecks(Program program) {
     List<String> lines = TEXT.lines().toList();
     int count = (int) lines.stream().filter(line -> line.matches(" +(CHECK|SAME)\\(.*")).count();
     try (DeviceBuffer made = upload(stream, 0);
         DeviceBuffer failed = upload(stream, new int[count]);
         DeviceBuffer memory = upload(stream, new int[16])) {
-      stream.launch(checks, ONE, made, failed, memory, 1);
-      assertThat(Arrays.stream(ints(stream, failed)).filter(line -> line > 0))
-          .map(line -> lines.get(line - 1))
-          .isEmpty();
+      stream.launch(program.kernel("checks"), ONE, made, failed, memory, 1);
       assertThat(ints(stream, made)).containsExactly(count);
+      return Arrays.stream(ints(stream, failed)).filter(line -> line > 0).mapToObj(line -> lines.get(line - 1)).toList();
     }
   }
 

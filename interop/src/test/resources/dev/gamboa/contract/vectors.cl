@@ -18,7 +18,7 @@ kernel void checks(global int *count, global int *failed, global float *memory, 
   float4 f = convert_float4(v);
 
   // Sizes and alignment
-  CHECK(sizeof(char3) == 4 && sizeof(VECTOR(int, 3)) == 16 && sizeof(double16) == 128 && sizeof(Body) == 48);
+  CHECK(sizeof(char3) == 4 && sizeof(VECTOR(int, 3)) == 16 && sizeof(long16) == 128 && sizeof(Body) == 48);
   CHECK(__alignof__(short8) == 16 && __alignof__(long4) == 32 && sizeof(v.xyz) == 16 && sizeof(v < 2) == 16);
   CHECK(vec_step(float3) == 4 && vec_step(v.lo) == 2 && vec_step(int) == 1);
 
@@ -30,6 +30,7 @@ kernel void checks(global int *count, global int *failed, global float *memory, 
   SAME((int4)(one > 0) + (int4)!one, 1);
   bool yes = one;
   SAME((int4)yes, -1);
+  SAME((float2)yes * 10 + (float2)(yes), -9);
   SAME(((int2){one, 2}), v.xy);
   CHECK((int4)(5, 6, 7, 8).z == 7);
   SAME(table[one] + table[2], (int4)(23, 24, 25, 26));

@@ -110,6 +110,16 @@ final class Code {
     return at;
   }
 
+  /** Returns the brace of the struct or union that a keyword defines, or else -1. */
+  int bodyOfStruct(int keyword) {
+    if (!is(keyword, "struct", "union")) {
+      return -1;
+    }
+    int tag = afterAttributes(keyword + 1);
+    int body = isWord(tag) ? tag + 1 : tag;
+    return is(body, "{") ? body : -1;
+  }
+
   /** Finds the first of some tokens that is in no further brackets, or else the enclosing end. */
   int find(int from, String... spellings) {
     int at = from;

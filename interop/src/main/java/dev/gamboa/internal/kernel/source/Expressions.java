@@ -110,7 +110,7 @@ final class Expressions {
   }
 
   /** In C a comparison is an {@code int}, and {@code ?:} gives at least that. */
-  void promote(int from, int to) {
+  private void promote(int from, int to) {
     int first = from;
     int end = to;
     while (first < end) {

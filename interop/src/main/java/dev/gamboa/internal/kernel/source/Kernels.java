@@ -45,7 +45,7 @@ final class Kernels {
     kernels.forEach(kernel -> stripHeading(kernel, groups));
     for (Function kernel : kernels) {
       if (!kernel.defined()) {
-        // No one can call it, and hiprtc takes a second declaration for a host function's.
+        // hiprtc takes a second declaration of a kernel for a host function's.
         edits.drop(kernel.first(), kernel.body());
         continue;
       }

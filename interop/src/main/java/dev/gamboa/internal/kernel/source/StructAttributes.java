@@ -8,14 +8,11 @@ final class StructAttributes {
 
   static void rewrite(Code code, Edits edits) {
     for (int i = 0; i < code.size(); i++) {
-      if (code.is(i, "struct", "union")) {
-        int opening = code.afterAttributes(i + 1);
-        opening += code.isWord(opening) ? 1 : 0;
-        int first = code.next(opening);
-        if (code.is(opening, "{") && code.isAttribute(first)) {
-          edits.append(i, edits.spelling(first, code.afterAttributes(first)));
-          edits.remove(first, code.afterAttributes(first));
-        }
+      int body = code.bodyOfStruct(i);
+      int first = code.next(body);
+      if (body >= 0 && code.isAttribute(first)) {
+        edits.append(i, edits.spelling(first, code.afterAttributes(first)));
+        edits.remove(first, code.afterAttributes(first));
       }
     }
   }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * What a source's declarations say about vectors. It goes by names and not by a type checker, so
@@ -45,9 +46,7 @@ final class VectorNames {
         locals.clear();
       }
       if (code.is(i, "struct", "union")) {
-        int opening = code.afterAttributes(i + 1);
-        opening += code.isWord(opening) ? 1 : 0;
-        structEnd = code.is(opening, "{") ? Math.max(structEnd, code.partner(opening)) : structEnd;
+        structEnd = Math.max(structEnd, code.partner(code.bodyOfStruct(i)));
       } else if (word.equals("typedef")) {
         typedefEnd = code.find(i, ";");
       } else if (code.is(i - 1, ".", "->")) {
@@ -75,6 +74,36 @@ final class VectorNames {
             kind.add(code.text(name));
           }
         }
+      }
+    }
+  }
+
+  /** C++ does not pack a member that has constructors, and would load it as if it were aligned. */
+  void refusePackedVectors(Outline outline) {
+    Set<String> holders = new HashSet<>();
+    boolean allPacked =
+        code.directives().anyMatch(line -> line.text().matches("#pragma pack\\b.*"));
+    for (int i = 0; i < code.size(); i++) {
+      int body = code.bodyOfStruct(i);
+      if (body < 0 && !code.is(i, "typedef")) {
+        continue;
+      }
+      int end = body < 0 ? code.find(i, ";") : code.afterAttributes(code.next(body));
+      if (IntStream.range(i, end).noneMatch(k -> types.get(k) || holders.contains(code.text(k)))) {
+        continue;
+      }
+      if (body < 0) {
+        outline.declarators(i).forEach(name -> holders.add(code.text(name)));
+      } else if (allPacked
+          || IntStream.range(i, end)
+              .anyMatch(
+                  k ->
+                      code.is(k, "packed", "__packed__")
+                          && code.is(k + 1, ")", ",")
+                          && code.is(k - 1, "(", ","))) {
+        throw code.refusal(i, "not portable: only OpenCL devices have vectors in a packed struct");
+      } else if (body > i + 1 && code.isWord(body - 1)) {
+        holders.add(code.text(body - 1));
       }
     }
   }

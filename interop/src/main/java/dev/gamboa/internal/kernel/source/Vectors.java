@@ -21,7 +21,6 @@ final class Vectors {
   private final Outline outline;
   private final Code code;
   private final Edits edits;
-  private final Expressions expressions;
   private final VectorNames names;
   private final BitSet swizzles = new BitSet();
 
@@ -29,11 +28,11 @@ final class Vectors {
     this.outline = outline;
     this.code = outline.code;
     this.edits = edits;
-    this.expressions = new Expressions(outline, edits);
     this.names = new VectorNames(outline);
   }
 
   void rewrite() {
+    names.refusePackedVectors(outline);
     for (int i = 0; i < code.size(); i++) {
       if (code.is(i, "{") && isInitializer(i)) {
         guardElements(i);
@@ -51,14 +50,10 @@ final class Vectors {
   private void rewriteCast(int opening, int closing) {
     int operand = closing + 1;
     if (code.is(operand, "(") && !outline.opensCast(operand)) {
-      int end = code.partner(operand);
       edits.replace(opening, "(gamboa_plain<");
       edits.replace(closing, ">");
       edits.replace(operand, "{gamboa_literal(),");
-      edits.replace(end, "})");
-      if (code.find(operand + 1, ",") == end) {
-        expressions.promote(operand + 1, end);
-      }
+      edits.replace(code.partner(operand), "})");
     } else if (!code.is(operand, "{")) {
       edits.replace(opening, "+(gamboa_cast<");
       edits.replace(closing, code.is(operand, "!") ? ">) +" : ">)");

@@ -96,7 +96,7 @@ template <class T, int N> struct gamboa_vector : gamboa_fields<T, N> {
 
   template <class A> constexpr gamboa_vector(gamboa_literal tag, A a) : Fields(tag) {
     static_assert(gamboa_fits<V, A>, "a vector is made from a scalar or a vector of its own type; use convert_");
-    GAMBOA_FOR_LANES(N) this->lanes[i] = gamboa_equal<A, bool> ? (T)-(int)gamboa_lane(a, i) : (T)gamboa_lane(a, i);
+    GAMBOA_FOR_LANES(N) this->lanes[i] = (T)gamboa_lane(a, i);
   }
   template <class A, class B, class... C> constexpr gamboa_vector(gamboa_literal tag, A a, B b, C... c) : Fields(tag) {
     static_assert(gamboa_room<A> + (gamboa_room<B> + ... + gamboa_room<C>) == N, "a vector literal needs one value for each lane");
@@ -153,10 +153,11 @@ template <class T, int N> struct gamboa_target {
   template <int which> decltype(auto) set(gamboa_half_of<which>) const { return set(gamboa_half_picks<N, which>()); }
 };
 
-// `+(gamboa_cast<V>) x` binds as `(V) x` does.
+// `+(gamboa_cast<V>) x` binds as `(V) x` does. In a cast, though not in a literal, a true bool sets every bit.
 template <class V> struct gamboa_cast {
   gamboa_plain<V> value;
   template <class A> constexpr gamboa_cast(A a) : value{gamboa_literal(), a} {}
+  constexpr gamboa_cast(bool truth) : value{gamboa_literal(), -(int)truth} {}
   constexpr gamboa_plain<V> operator+() const { return value; }
 };
 

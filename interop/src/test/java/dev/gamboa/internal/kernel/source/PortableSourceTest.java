@@ -56,6 +56,21 @@ class PortableSourceTest {
             "line 1: error: not portable: only OpenCL devices have " + construct);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "struct __attribute__((packed)) S { char c; int4 v; };",
+        "typedef struct { char c; int4 v __attribute__((aligned(1), packed)); } S;",
+        "typedef struct { int4 v; } A; struct B { A a; }; struct C { char c; struct B b; } __attribute__((packed));",
+        "#pragma pack(1)\nstruct S { char c; int4 v; };"
+      })
+  void aVectorInAPackedStructIsRefusedAsCpp(String text) {
+    assertThatExceptionOfType(BuildException.class)
+        .isThrownBy(() -> rewritten(text, HIP))
+        .withMessageContaining("vectors in a packed struct");
+    assertThat(rewritten(text.replace("int4 v", "int v") + " int4 other;", HIP)).contains("other");
+  }
+
   @Test
   void aFunctionThatNoOneCallsMayUseImages() {
     String text =
