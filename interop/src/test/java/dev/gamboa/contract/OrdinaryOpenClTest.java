@@ -52,7 +52,7 @@ class OrdinaryOpenClTest extends KernelContract {
   private int resultOf(Kernel kernel) {
     Grid grid = Grid.exactly(kernel.name().startsWith("group") ? 16 : 1);
     try (DeviceBuffer out = upload(stream, 0, 11, 12, 13, 20, 21, 22, 23)) {
-      stream.launch(kernel, kernel.name().equals("new") ? grid.localMemory(4) : grid, out, 1);
+      stream.launch(kernel, kernel.name().matches("new|lend") ? grid.localMemory(4) : grid, out, 1);
       return ints(stream, out)[0];
     }
   }

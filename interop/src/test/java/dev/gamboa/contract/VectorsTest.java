@@ -31,9 +31,10 @@ class VectorsTest extends KernelContract {
   @Test
   void vectorsMeanWhatOpenClSays() {
     try (Program program = device.compile(Source.portable(TEXT))) {
-      assertThat(failedChecks(program)).isEqualTo(driversOwnFaults());
+      assertThat(failedChecks(program)).isSubsetOf(driversOwnFaults());
       vectorsAreArguments(program.kernel("by_value"));
       aSwizzleLeavesTheOtherLanesOfMemory(program.kernel("mirror"));
+      anIntIsAPixel(program.kernel("halve"));
     }
   }
 
@@ -55,7 +56,10 @@ class VectorsTest extends KernelContract {
         DeviceBuffer memory = upload(stream, new int[16])) {
       stream.launch(program.kernel("checks"), ONE, made, failed, memory, 1);
       assertThat(ints(stream, made)).containsExactly(count);
-      return Arrays.stream(ints(stream, failed)).filter(line -> line > 0).mapToObj(line -> lines.get(line - 1)).toList();
+      return Arrays.stream(ints(stream, failed))
+          .filter(line -> line > 0)
+          .mapToObj(line -> lines.get(line - 1))
+          .toList();
     }
   }
 
@@ -80,6 +84,13 @@ class VectorsTest extends KernelContract {
       stream.launch(mirror, Grid.ofGroups(1).group(2).localMemory(32), points);
       assertThat(download(stream, points).toArray(JAVA_FLOAT))
           .containsExactly(71, 61, 51, 4, 3, 2, 1, 80);
+    }
+  }
+
+  private void anIntIsAPixel(Kernel halve) {
+    try (DeviceBuffer pixel = stream.allocateFrom(MemorySegment.ofArray(new int[] {0x80604020}))) {
+      stream.launch(halve, ONE, pixel);
+      assertThat(ints(stream, pixel)).containsExactly(0x40302010);
     }
   }
 

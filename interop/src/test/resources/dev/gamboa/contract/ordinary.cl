@@ -64,3 +64,10 @@ kernel void norm(PARAMETERS) { int threadIdx = one, warpSize = 2; *out = mix(y1,
 struct point { int x, y; };
 static int digits(struct point p) { return 10 * p.x + p.y; }
 kernel void compound(PARAMETERS) { *out = digits((struct point){one, 2}); }
+
+// caller gives 33
+kernel void lend(PARAMETERS, local int *held);
+kernel void caller(PARAMETERS) { local int held; lend(out, 3 * one, &held); *out += held; }
+
+// lend gives 10
+kernel void lend(PARAMETERS, local int *held) { *held = one; *out = 10 * *held; }

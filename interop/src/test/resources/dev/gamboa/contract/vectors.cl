@@ -117,3 +117,5 @@ kernel void mirror(global float4 *points, local float4 *given) {
   barrier(CLK_LOCAL_MEM_FENCE);
   points[i].xyz = given[1 - i].zyx + own[1 - i].s7;
 }
+
+kernel void halve(global uchar4 *pixels) { *pixels = convert_uchar4_sat_rte(convert_float4(*pixels) * 0.5f); }

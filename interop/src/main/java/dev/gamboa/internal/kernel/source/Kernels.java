@@ -2,15 +2,20 @@ package dev.gamboa.internal.kernel.source;
 
 import dev.gamboa.internal.kernel.source.Outline.Function;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each kernel what CUDA and HIP cannot say in its heading: its {@code __local} parameters,
  * its required group, and scratch memory for its reductions.
  */
 final class Kernels {
+  private static final String BODY = "gamboa_body_";
   private static final Set<String> REDUCTIONS =
       Set.of("work_group_reduce_add", "work_group_reduce_min", "work_group_reduce_max");
 
@@ -43,22 +48,34 @@ final class Kernels {
     List<Function> kernels = outline.functions.stream().filter(Function::kernel).toList();
     Map<String, String> groups = new HashMap<>();
     kernels.forEach(kernel -> stripHeading(kernel, groups));
-    for (Function kernel : kernels) {
-      if (!kernel.defined()) {
-        // hiprtc takes a second declaration of a kernel for a host function's.
-        edits.drop(kernel.first(), kernel.body());
-        continue;
+    Map<Function, String> names = new HashMap<>();
+    kernels.forEach(kernel -> names.put(kernel, edits.word(kernel.name())));
+    Set<String> called = redirectCalls(kernels, Set.copyOf(names.values()));
+    names.forEach(
+        (kernel, name) -> {
+          if (called.contains(name)) {
+            edits.replace(kernel.name(), BODY + name);
+          }
+          if (kernel.defined()) {
+            define(kernel, name, groups.get(name), called.contains(name), spaces);
+          } else if (!called.contains(name)) {
+            // hiprtc takes a second declaration of a kernel for a host function's.
+            edits.drop(kernel.first(), kernel.body());
+          }
+        });
+  }
+
+  /** Returns the kernels that the source calls. C++ can call only a function. */
+  private Set<String> redirectCalls(List<Function> kernels, Set<String> names) {
+    Set<Integer> headings = kernels.stream().map(Function::name).collect(Collectors.toSet());
+    Set<String> called = new HashSet<>();
+    for (int i = 0; i < code.size(); i++) {
+      if (code.is(i + 1, "(") && names.contains(edits.word(i)) && !headings.contains(i)) {
+        called.add(edits.word(i));
+        edits.replace(i, BODY + edits.word(i));
       }
-      String name = edits.word(kernel.name());
-      String group = groups.get(name);
-      String marks = rewriteLocalParameters(kernel, spaces);
-      if (group != null) {
-        marks += "GAMBOA_MARK_GROUP(%s, %s) ".formatted(name, group);
-      }
-      edits.prepend(
-          kernel.first(),
-          marks + "GAMBOA_KERNEL" + (group == null ? "" : " GAMBOA_GROUP(" + group + ")"));
     }
+    return called;
   }
 
   /** Leaves the type, the name and the parameters. Of the attributes, only the group matters. */
@@ -79,27 +96,46 @@ final class Kernels {
     }
   }
 
-  /** Returns the marks that tell the library which they are. */
-  private String rewriteLocalParameters(Function kernel, AddressSpaces spaces) {
+  /** One that is called stays a function, and a kernel that calls it comes after its body. */
+  private void define(
+      Function kernel, String name, @Nullable String group, boolean called, AddressSpaces spaces) {
     StringBuilder marks = new StringBuilder();
+    StringBuilder pointers = new StringBuilder();
+    StringJoiner parameters = new StringJoiner(", ", "(", ")");
+    StringJoiner arguments = new StringJoiner(", ", "(", ")");
     int closing = code.partner(kernel.name() + 1);
     for (int from = kernel.name() + 2, to, index = 0; from < closing; from = to + 1, index++) {
       to = code.find(from, ",");
+      String declaration = edits.spelling(from, to);
+      String argument = outline.declarators(from).stream().findFirst().map(edits::word).orElse("");
       if (spaces.isLocal(from, to)) {
-        List<Integer> names = outline.declarators(from);
         String offset = "gamboa_offset_" + index;
-        if (!names.isEmpty()) {
-          marks.append("GAMBOA_MARK_LOCAL(%s, %s) ".formatted(index, edits.word(kernel.name())));
-          String name = edits.word(names.getFirst());
-          edits.append(
-              kernel.body(),
-              "GAMBOA_LOCAL_POINTER_TO(%s, %s, %s)"
-                  .formatted(name, offset, edits.spelling(from, to)));
+        marks.append("GAMBOA_MARK_LOCAL(%s, %s) ".formatted(index, name));
+        pointers.append(
+            "GAMBOA_LOCAL_POINTER_TO(%s, %s, %s) ".formatted(argument, offset, declaration));
+        declaration = "ulong " + offset;
+        if (!called) {
+          edits.remove(from, to);
+          edits.replace(from, declaration);
         }
-        edits.remove(from, to);
-        edits.replace(from, "ulong " + offset);
       }
+      parameters.add(declaration);
+      arguments.add(argument);
     }
-    return marks.toString();
+    String heading =
+        group == null
+            ? marks + "GAMBOA_KERNEL"
+            : marks
+                + "GAMBOA_MARK_GROUP(%s, %s) GAMBOA_KERNEL GAMBOA_GROUP(%2$s)"
+                    .formatted(name, group);
+    if (called) {
+      edits.append(
+          code.partner(kernel.body()),
+          "%s void %s%s { %s%s%2$s%s; }"
+              .formatted(heading, name, parameters, pointers, BODY, arguments));
+    } else {
+      edits.prepend(kernel.first(), heading);
+      edits.append(kernel.body(), pointers.toString());
+    }
   }
 }
