@@ -2,14 +2,12 @@ package dev.gamboa.examples;
 
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
-import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Operations;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
-import java.lang.foreign.MemorySegment;
 
-/** The examples' kernel, and a way to see what it did. */
+/** The examples' kernel. */
 public final class Floats {
   private static final Source SCALE =
       Source.portable(
@@ -31,19 +29,5 @@ public final class Floats {
   public static void scale(Operations on, Program program, DeviceBuffer x, float factor) {
     int n = Math.toIntExact(x.byteSize() / Float.BYTES);
     on.launch(program.kernel("scale"), Grid.covering(n), x, factor, n);
-  }
-
-  /** Returns a new buffer of these values, which the caller closes. */
-  public static DeviceBuffer upload(DeviceStream stream, float... values) {
-    DeviceBuffer buffer = stream.allocate((long) Float.BYTES * values.length);
-    stream.copy(MemorySegment.ofArray(values), buffer);
-    return buffer;
-  }
-
-  /** Waits for a buffer's values. */
-  public static float[] download(DeviceStream stream, DeviceBuffer buffer) {
-    float[] values = new float[Math.toIntExact(buffer.byteSize() / Float.BYTES)];
-    stream.copy(buffer, MemorySegment.ofArray(values));
-    return values;
   }
 }

@@ -251,7 +251,9 @@ public interface Interop extends AutoCloseable {
    * views} end, its events and futures go on working, and what its queued work uses is released
    * later. Does nothing once the object is closed.
    *
-   * <p>An HSA queue cannot outlive its work, so there this waits.
+   * <p>It does wait on HSA. It also waits if nothing else of yours is open in a context that the
+   * owner created and the work uses something of yours, since the owner may destroy that context
+   * next.
    *
    * {@snippet :
    * MemorySegment theirStream = io.getPtr(Property.TARGETSYNC);

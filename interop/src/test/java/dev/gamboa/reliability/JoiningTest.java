@@ -272,6 +272,19 @@ class JoiningTest {
   }
 
   @ParameterizedTest
+  @MethodSource("everyStream")
+  void aFutureOutlivesTheLastDetach(Rig rig, Framework.Stream kind) {
+    try (Framework owner = new Framework(rig, kind)) {
+      owner.set(7);
+      Interop joined = owner.adopt();
+      DeviceStream stream = joined.stream();
+      var future = stream.downloadAsync(stream.view(owner.value, 4).as(int[].class));
+      joined.detach();
+      assertThat(Threads.join(future)).containsExactly(7);
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"CUDA", "HIP"})
   void thePerThreadStreamIsOnlyItsThreads(Rig rig) {
     try (Framework owner = new Framework(rig, Framework.Stream.PER_THREAD);
@@ -319,7 +332,7 @@ class JoiningTest {
   @ParameterizedTest
   @EnumSource(names = {"CUDA", "HIP"})
   void thePerThreadStreamsEventsAndFuturesOutliveItsThread(Rig rig) throws InterruptedException {
-    record Left(DeviceEvent event, CompletableFuture<Void> future, DeviceBuffer buffer) {}
+    record Left(DeviceEvent event, CompletableFuture<int[]> future, DeviceBuffer buffer) {}
     var left = new CompletableFuture<Left>();
     Runnable work =
         () -> {
@@ -327,7 +340,7 @@ class JoiningTest {
           var values = joined.stream().upload(new int[] {4, 2});
           left.complete(
               new Left(
-                  joined.stream().recordEvent(), joined.stream().recordEvent().toFuture(), values));
+                  joined.stream().recordEvent(), joined.stream().downloadAsync(values), values));
           joined.detach();
         };
     Threads.builder(false).start(work).join();
@@ -336,7 +349,7 @@ class JoiningTest {
       ours.waitFor(left.join().event);
       assertThat(Data.ints(ours, buffer)).containsExactly(4, 2);
       Threads.join(Threads.start(true, left.join().event::await));
-      Threads.join(left.join().future);
+      assertThat(Threads.join(left.join().future)).containsExactly(4, 2);
     }
   }
 

@@ -36,6 +36,7 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Whole uses of the library, each of which checks its own results. */
 enum Scenario {
@@ -401,6 +402,24 @@ enum Scenario {
       a.step(borrowed::close);
       assertThat(releases).hasValue(1);
       assertHolds(a, stream, result, 4);
+    }
+  },
+
+  DETACH {
+    @Override
+    void play(Attempt a) {
+      Supplier<Interop> adopt = () -> Interop.adopt(a.device, a.rig.runtime, a.foreign.handle());
+      // Not opened as itself: the next adoption may fail before it knows whose loss that is.
+      Interop first = a.get(adopt);
+      var _ = a.<AutoCloseable>open(() -> () -> first.close());
+      DeviceStream early = first.stream();
+      DeviceBuffer owned = holding(a, early, 4);
+      DeviceBuffer theirs = a.get(() -> early.view(owned.handle(), 4));
+      a.step(() -> early.fillInt(theirs, 5));
+      a.step(first::detach);
+      Interop second = a.open(adopt);
+      assertHolds(a, second.stream(), owned, 5);
+      a.step(second::detach);
     }
   },
 
