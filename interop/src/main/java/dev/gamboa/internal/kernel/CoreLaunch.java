@@ -217,7 +217,7 @@ public final class CoreLaunch extends Operand implements Launch {
       throw mismatch(
           index,
           "an array of %s: it takes %s. To pass the same bytes, use as(%2$s[].class)"
-              .formatted(element, parameter.element()));
+              .formatted(element, parameter.lane()));
     }
   }
 
