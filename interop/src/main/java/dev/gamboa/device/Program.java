@@ -63,6 +63,9 @@ public sealed interface Program extends AutoCloseable permits CoreProgram {
    * Returns a {@code __constant__} or {@code __device__} variable, by its C++ name. The program
    * owns the buffer: closing it does nothing, and it closes with the program.
    *
+   * <p>Work on the buffer is ordered with the program's launches on every stream. Two launches are
+   * ordered by it only if one names it in {@link Launch#uses}.
+   *
    * @throws IllegalArgumentException if there is none or more than one, listing the candidates
    * @throws UnavailableException on OpenCL, which gives the host no way to a program's variables
    */

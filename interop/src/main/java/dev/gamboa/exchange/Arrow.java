@@ -80,8 +80,8 @@ public final class Arrow {
    * queued on it and then calls the array's release callback, exactly once, on the closing thread
    * or, for a virtual one, a platform thread. The column stays valid after the stream closes.
    *
-   * <p>The stream's later work waits for the array's {@code sync_event}; order any other stream
-   * behind this one. The host does not wait, unless the stream is an HSA queue.
+   * <p>Work on the column, on any stream, waits for the array's {@code sync_event}. The host does
+   * not wait, unless the stream is an HSA queue.
    *
    * <p>The buffers are read-only. Device memory is {@linkplain DeviceStream#borrow borrowed}. CPU
    * memory is {@linkplain Device#register registered}, so it must not overlap memory that the

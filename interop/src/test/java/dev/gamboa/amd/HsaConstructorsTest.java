@@ -4,17 +4,16 @@ import static dev.gamboa.amd.AmdDevices.open;
 import static dev.gamboa.device.ForeignRuntime.HSA;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.gamboa.Threads;
 import dev.gamboa.contract.TestDriver;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.Source;
+import dev.gamboa.device.UnavailableException;
 import dev.gamboa.interop.Interop;
-import java.util.concurrent.CompletableFuture;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -58,17 +57,11 @@ class HsaConstructorsTest {
   }
 
   @Test
-  void thoseThatMayNeedHostcallAreLeftOutWithAWarning() {
-    Logger log = Logger.getLogger("dev.gamboa");
-    CompletableFuture<String> warning = new CompletableFuture<>();
-    log.setFilter(
-        entry ->
-            !(entry.getMessage().contains("constructors") && warning.complete(entry.getMessage())));
+  void aProgramWhoseConstructorsMayNeedHostcallIsRefused() {
     try (SharedBuffer out = device.allocateShared(4)) {
-      assertThat(valueSeen("printf(\"up\");", out)).isOne();
-      assertThat(Threads.join(warning)).contains("do not run on an HSA queue", "get");
-    } finally {
-      log.setFilter(null);
+      assertThatThrownBy(() -> valueSeen("printf(\"up\");", out))
+          .isInstanceOf(UnavailableException.class)
+          .hasMessageContainingAll("constructors", "do not run on an HSA queue", "get");
     }
   }
 }

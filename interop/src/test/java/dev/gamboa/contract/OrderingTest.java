@@ -4,13 +4,17 @@ import static dev.gamboa.contract.Data.ints;
 import static dev.gamboa.contract.Data.upload;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.gamboa.Threads;
 import dev.gamboa.device.ArraySection;
+import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
+import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Kernel;
+import dev.gamboa.device.Launch;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Recording;
 import dev.gamboa.device.SharedBuffer;
@@ -72,6 +76,63 @@ class OrderingTest extends KernelContract {
       second.launch(kernel("add"), ONE, x, 2, 1);
       second.synchronize();
       assertThat(x.segment().get(JAVA_INT, 0)).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aDownloadGivesTheHostItsSharedMemory() {
+    try (SharedBuffer x = device.allocateShared(4);
+        DeviceArray<int[]> other = stream.upload(new int[1])) {
+      stream.launch(kernel("add"), ONE, x, 1, 1);
+      var _ = stream.download(other);
+      assertThat(x.segment().get(JAVA_INT, 0)).isEqualTo(1);
+      stream.launch(kernel("add"), ONE, x, 1, 1);
+      var _ = Threads.join(stream.downloadAsync(other));
+      assertThat(x.segment().get(JAVA_INT, 0)).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aCopyOfASharedBuffersSegmentTakesItsTurn() {
+    try (DeviceStream other = device.newStream();
+        SharedBuffer shared = device.allocateShared(4);
+        DeviceBuffer x = stream.allocate(4)) {
+      stream.launch(kernel("add"), ONE, shared, 5, 1);
+      stream.copy(shared.segment(), x);
+      other.launch(kernel("add"), ONE, shared, 100, 1);
+      stream.copy(x, shared.segment());
+      other.synchronize();
+      assertThat(shared.segment().get(JAVA_INT, 0)).isEqualTo(5);
+    }
+  }
+
+  @Test
+  void aProgramsVariableIsOrderedWithItsLaunches() {
+    assumeFalse(device.runtimes().contains(ForeignRuntime.OPENCL), "It has no variables");
+    Source source = Source.cuda("__device__ int total; __global__ void count() { total += 7; }");
+    try (DeviceStream other = device.newStream();
+        Program program = device.compile(source)) {
+      Launch count = program.kernel("count").prepare(ONE);
+      other.launch(count);
+      assertThat(ints(stream, program.global("total"))).containsExactly(7);
+      stream.fillInt(program.global("total"), 10);
+      other.launch(count);
+      assertThat(ints(stream, program.global("total"))).containsExactly(17);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void borrowedMemoryIsUsedAfterItsOwnersWork(boolean view) {
+    try (Interop io = Interop.of(stream);
+        DeviceStream other = device.newStream();
+        DeviceBuffer theirs = stream.allocate(4)) {
+      MemorySegment handle = io.getPtr(Property.TARGETSYNC);
+      io.run(() -> io.check(Native.fill(io, handle, theirs.handle(), 4, 1), "fill"));
+      try (DeviceBuffer ours =
+          view ? stream.view(theirs.handle(), 4) : stream.borrow(theirs.handle(), 4)) {
+        assertThat(ints(other, ours)).containsExactly(0x01010101);
+      }
     }
   }
 

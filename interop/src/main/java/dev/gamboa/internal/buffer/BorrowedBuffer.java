@@ -1,6 +1,8 @@
 package dev.gamboa.internal.buffer;
 
 import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Ordering;
+import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.pool.ContextPools;
 import dev.gamboa.internal.spi.BackendMemory;
 import java.lang.foreign.MemorySegment;
@@ -13,17 +15,32 @@ public final class BorrowedBuffer extends CoreBuffer {
 
   private final @Nullable Runnable release;
 
+  /** The stream that it was borrowed on, where its owner's work may run up to a position. */
+  private final Timeline home;
+
+  private final long ready;
+
   private BorrowedBuffer(
-      ContextPools pools, BackendMemory memory, long size, @Nullable Runnable release) {
+      ContextPools pools,
+      Timeline home,
+      BackendMemory memory,
+      long size,
+      @Nullable Runnable release) {
     super(pools, memory, 0, size, null, pools.usesOf(memory));
     this.release = release;
+    this.home = home;
+    this.ready = home.mark();
   }
 
   public static BorrowedBuffer create(
-      ContextPools pools, MemorySegment handle, long size, @Nullable Runnable release) {
+      ContextPools pools,
+      Timeline home,
+      MemorySegment handle,
+      long size,
+      @Nullable Runnable release) {
     ContextState context = pools.context;
     return context.create(
-        () -> new BorrowedBuffer(pools, wrap(context, handle, size), size, release));
+        () -> new BorrowedBuffer(pools, home, wrap(context, handle, size), size, release));
   }
 
   static BackendMemory wrap(ContextState context, MemorySegment handle, long size) {
@@ -32,6 +49,11 @@ public final class BorrowedBuffer extends CoreBuffer {
     Validate.isTrue(handle.address() != 0 || size == 0, "A NULL handle cannot have %d bytes", size);
     MemorySegment bare = MemorySegment.ofAddress(handle.address());
     return context.call(() -> context.backend.borrow(bare, size));
+  }
+
+  @Override
+  protected void beforeFirstUse(Timeline timeline) {
+    Ordering.follow(timeline, home, ready);
   }
 
   @Override

@@ -134,7 +134,8 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
     if (uses == null || bytes == 0) {
       footprint.addUnordered();
     } else {
-      footprint.add(uses, memory.origin() + offset + at, bytes, writes);
+      footprint.add(
+          uses, memory.origin() + offset + at, bytes, writes || owner instanceof VariableBuffer);
     }
   }
 
@@ -154,8 +155,12 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
 
   /** Waits for the queued work that a reader of this, or a writer if it allows one, must follow. */
   public final void awaitWork() {
+    awaitWork(0, size, !isReadOnly());
+  }
+
+  final void awaitWork(long at, long bytes, boolean writes) {
     var footprint = new Footprint();
-    touch(footprint, 0, size, !isReadOnly());
+    touch(footprint, at, bytes, writes);
     Ordering.awaitOnHost(footprint);
     if (isOrdered() && owner instanceof CoreSharedBuffer shared) {
       shared.returnToHost();

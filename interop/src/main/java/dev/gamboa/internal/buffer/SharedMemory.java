@@ -143,6 +143,19 @@ public final class SharedMemory {
     return ranges.overlapping(start, end);
   }
 
+  /** Waits until the host can touch a segment, which may be a view of shared buffers. */
+  public void awaitTurn(MemorySegment segment, boolean writes) {
+    long start = segment.address();
+    long end = segment.isNative() ? start + segment.byteSize() : start;
+    for (CoreSharedBuffer buffer;
+        start < end && (buffer = ranges.overlapping(start, end)) != null; ) {
+      long base = buffer.segment().address();
+      long at = Math.max(0, start - base);
+      buffer.awaitWork(at, Math.min(buffer.size, end - base) - at, writes);
+      end = base;
+    }
+  }
+
   /** Gives the host every buffer that the user has seen all the streams finish with. */
   public void returnToHost() {
     lent.returnToHost();

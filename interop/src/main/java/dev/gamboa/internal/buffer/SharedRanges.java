@@ -25,6 +25,8 @@ final class SharedRanges {
   private final ContextState context;
   private final NavigableMap<Long, Range> ranges = new TreeMap<>();
 
+  private volatile boolean any;
+
   SharedRanges(ContextState context) {
     this.context = context;
   }
@@ -62,6 +64,7 @@ final class SharedRanges {
   private void put(Range range) {
     ranges.put(range.start, range);
     IN_USE.add(this);
+    any = true;
   }
 
   void forget(MemorySegment segment) {
@@ -70,12 +73,16 @@ final class SharedRanges {
         ranges.remove(segment.address());
         if (ranges.isEmpty()) {
           IN_USE.remove(this);
+          any = false;
         }
       }
     }
   }
 
   @Nullable CoreSharedBuffer overlapping(long start, long end) {
+    if (!any) {
+      return null;
+    }
     synchronized (IN_USE) {
       Range range = find(start, end);
       return range == null ? null : range.buffer;

@@ -2,6 +2,7 @@ package dev.gamboa.internal.buffer;
 
 import dev.gamboa.device.DeviceLostException;
 import dev.gamboa.internal.order.Backlog;
+import dev.gamboa.internal.order.Ordering;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.pool.ContextPools;
@@ -51,6 +52,8 @@ public final class ViewBuffer extends CoreBuffer {
 
   @Override
   protected void beforeFirstUse(Timeline timeline) {
+    // The owner's work on it may still be running on its own stream.
+    Ordering.follow(timeline, views.home, views.home.mark());
     views.guests.removeIf(Timeline::isFinished);
     views.guests.add(timeline);
   }

@@ -4,7 +4,6 @@ import static dev.gamboa.internal.pool.StagingPool.LARGEST_SLOT;
 
 import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.PooledBuffer;
-import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.pool.Allocator;
@@ -22,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class LateDownload {
   private record Part(Slot slot, long offset, long bytes) {}
 
-  private final ContextState context;
+  private final Timeline timeline;
   private final MemorySegment target;
   private final List<Part> parts = new ArrayList<>();
   private final CompletableFuture<Void> future = new CompletableFuture<>();
   private long position;
 
-  private LateDownload(ContextState context, MemorySegment target) {
-    this.context = context;
+  private LateDownload(Timeline timeline, MemorySegment target) {
+    this.timeline = timeline;
     this.target = target;
   }
 
@@ -55,7 +54,7 @@ public final class LateDownload {
         return start(stream, onDevice, target);
       }
     }
-    LateDownload download = new LateDownload(timeline.context, target);
+    LateDownload download = new LateDownload(timeline, target);
     timeline.context.retain();
     Undo.ifFails(() -> download.queue(stream, source), download::release);
     return download.future;
@@ -73,12 +72,12 @@ public final class LateDownload {
         stream.staging.giveBack(slot);
       }
     }
-    if (source.size <= LARGEST_SLOT && Waits.isReached(stream.timeline, position)) {
+    if (source.size <= LARGEST_SLOT && Waits.isReached(timeline, position)) {
       finish(null);
     } else {
       // A thread each, so that one blocking dependent action delays no other future.
       Waits.whenReached(
-          stream.timeline, position, failure -> Thread.startVirtualThread(() -> finish(failure)));
+          timeline, position, failure -> Thread.startVirtualThread(() -> finish(failure)));
     }
   }
 
@@ -90,8 +89,7 @@ public final class LateDownload {
           Segments.copy(part.slot.memory.host(), part.offset, target, i * LARGEST_SLOT, part.bytes);
         }
         if (failure == null) {
-          // The program is about to see that this work is done, so shared memory returns to it.
-          context.afterWait();
+          Waits.afterDownload(timeline, position);
         }
       } finally {
         release();
@@ -104,7 +102,7 @@ public final class LateDownload {
 
   private void release() {
     parts.forEach(part -> part.slot.doneReading());
-    context.disposals.sweep(false);
-    context.release();
+    timeline.context.disposals.sweep(false);
+    timeline.context.release();
   }
 }

@@ -38,7 +38,9 @@ public final class SegmentCopy {
     }
     checkFits(source.size, target.byteSize());
     source.checkOpen();
+    long ahead = stream.timeline.lastQueued();
     run(Direction.DOWNLOAD, stream, target, source, source.size);
+    Waits.afterDownload(stream.timeline, ahead);
   }
 
   private static void run(

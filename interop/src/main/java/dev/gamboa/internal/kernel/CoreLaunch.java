@@ -386,6 +386,7 @@ public final class CoreLaunch extends Operand implements Launch {
 
   /** What is not known to be only read counts as written. */
   private void touch(Footprint footprint) {
+    kernel.program.touchVariables(footprint);
     for (int i = 0; i < kernel.parameterOfArgument.length; i++) {
       CoreBuffer buffer = buffers[i];
       if (buffer != null) {

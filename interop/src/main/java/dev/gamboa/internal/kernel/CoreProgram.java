@@ -20,6 +20,7 @@ import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.StreamResource;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.pool.ContextPools;
 import dev.gamboa.internal.spi.BackendKernel;
 import dev.gamboa.internal.spi.BackendProgram;
@@ -59,6 +60,9 @@ public final class CoreProgram extends StreamResource implements Program {
 
   /** Like those, and guarded by this, as are the next three. */
   private final Map<String, VariableBuffer> variables = new HashMap<>();
+
+  /** The same, each once, for launches to read with no lock. */
+  private volatile VariableBuffer[] handedOut = {};
 
   private @Nullable List<String> allKernels;
   private @Nullable Symbols kernelSymbols;
@@ -289,9 +293,20 @@ public final class CoreProgram extends StreamResource implements Program {
               context.backend.borrow(found.address(), found.byteSize()),
               found.byteSize());
       variables.put(symbol, buffer);
+      handedOut = ArrayUtils.add(handedOut, buffer);
+      Footprint footprint = new Footprint();
+      buffer.touchFromKernel(footprint);
+      noteEarlierUses(footprint);
     }
     variables.put(name, buffer);
     return buffer;
+  }
+
+  /** Adds the variables that the host can reach to what a launch touches. */
+  void touchVariables(Footprint footprint) {
+    for (VariableBuffer variable : handedOut) {
+      variable.touchFromKernel(footprint);
+    }
   }
 
   @Override

@@ -126,8 +126,13 @@ public final class Ordering {
         other.trail.tell(uses, position);
       }
     }
+    follow(timeline, other, position);
+  }
+
+  /** Orders a timeline after a position of another, whatever has become of that one. */
+  public static void follow(Timeline timeline, Timeline other, long position) {
     synchronized (timeline.lock) {
-      if (timeline.trail.isBehind(other, position)) {
+      if (timeline == other || timeline.trail.isBehind(other, position)) {
         return;
       }
     }

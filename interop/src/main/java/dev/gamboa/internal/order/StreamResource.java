@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceLostException;
+import dev.gamboa.internal.order.uses.Footprint;
 import dev.gamboa.internal.support.Debug;
 import dev.gamboa.internal.support.Log;
 import java.util.ArrayList;
@@ -113,6 +114,16 @@ public abstract class StreamResource extends Operand {
   protected final @Nullable Backlog backlog() {
     Timeline[] current = users;
     return current == CLOSED ? null : Backlog.behind(current);
+  }
+
+  /** Notes, late, that all its users' work so far has touched some memory that is not private. */
+  protected final void noteEarlierUses(Footprint footprint) {
+    for (Timeline user : users) {
+      synchronized (user.lock) {
+        user.stamp++;
+        user.trail.enter(footprint, user.lastQueued());
+      }
+    }
   }
 
   protected final void seeUsersFinish() {

@@ -142,6 +142,21 @@ public final class Waits {
     return true;
   }
 
+  /**
+   * Notes that the user has seen the work ahead of a download finish, so that shared memory returns
+   * to the host. Memory that was announced to native code stays, until a wait that is meant as one.
+   */
+  public static void afterDownload(Timeline timeline, long position) {
+    if (timeline.positions.hasUnseenWork()
+        && !timeline.hasAnnouncedWork
+        && timeline.hasReached(position)) {
+      synchronized (timeline.fences) {
+        timeline.fences.reach(position, true);
+      }
+      timeline.context.afterWait();
+    }
+  }
+
   /** Asks the driver whether a position that has a fence is reached. Throws if it cannot be. */
   public static boolean isReached(Timeline timeline, long position) {
     if (!timeline.hasReached(position)) {

@@ -13,6 +13,9 @@ import java.util.Queue;
 public final class Quarantine {
   private static final long LIMIT_BYTES = 64 << 20;
 
+  /** What any entry counts as, so that small ones do not pile up. */
+  private static final long LEAST_BYTES = 64 << 10;
+
   private final ContextState context;
   private Queue<Runnable> releases = new ArrayDeque<>();
   private long bytes;
@@ -30,7 +33,7 @@ public final class Quarantine {
     boolean full;
     synchronized (this) {
       releases.add(release);
-      bytes += byteSize;
+      bytes += Math.max(byteSize, LEAST_BYTES);
       full = bytes >= LIMIT_BYTES;
     }
     if (full) {
@@ -46,12 +49,22 @@ public final class Quarantine {
       context.disposals.addFree(
           Backlog.NONE,
           () -> {
+            // A capture may have begun while this waited for the thread.
+            if (context.isCapturing()) {
+              putBack(due);
+              return;
+            }
             context.backend.synchronize();
             while (!due.isEmpty()) {
               due.remove().run();
             }
           });
     }
+  }
+
+  private synchronized void putBack(Queue<Runnable> due) {
+    releases.addAll(due);
+    bytes = LIMIT_BYTES;
   }
 
   private synchronized boolean isEmpty() {

@@ -142,14 +142,14 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public DeviceBuffer borrow(MemorySegment handle, long byteSize) {
     timeline().checkOpen();
-    return BorrowedBuffer.create(context.pools, handle, byteSize, null);
+    return BorrowedBuffer.create(context.pools, timeline, handle, byteSize, null);
   }
 
   @Override
   public DeviceBuffer borrow(MemorySegment handle, long byteSize, Runnable release) {
     timeline().checkOpen();
     return BorrowedBuffer.create(
-        context.pools, handle, byteSize, requireNonNull(release, "release"));
+        context.pools, timeline, handle, byteSize, requireNonNull(release, "release"));
   }
 
   @Override
@@ -173,6 +173,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public void copy(MemorySegment source, DeviceBuffer destination) {
     Span span = beginCopy(null);
+    context.shared.awaitTurn(source, false);
     SegmentCopy.upload(allocator, source, (CoreBuffer) destination);
     end(span, source.byteSize(), "upload");
   }
@@ -180,6 +181,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public void copy(DeviceBuffer source, MemorySegment destination) {
     Span span = beginCopy(null);
+    context.shared.awaitTurn(destination, true);
     SegmentCopy.download(allocator, (CoreBuffer) source, destination);
     end(span, source.byteSize(), "download");
   }
@@ -204,6 +206,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   public void copy(
       MemorySegment source, ArraySection from, DeviceBuffer destination, ArraySection to) {
     Span span = beginCopy(null);
+    context.shared.awaitTurn(source, false);
     SectionCopy.withSegment(
         Direction.UPLOAD, allocator, source, from, (CoreBuffer) destination, to);
     end(span, SectionCopy.bytesOf(from), "upload");
@@ -213,6 +216,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   public void copy(
       DeviceBuffer source, ArraySection from, MemorySegment destination, ArraySection to) {
     Span span = beginCopy(null);
+    context.shared.awaitTurn(destination, true);
     SectionCopy.withSegment(
         Direction.DOWNLOAD, allocator, destination, to, (CoreBuffer) source, from);
     end(span, SectionCopy.bytesOf(from), "download");

@@ -34,7 +34,7 @@ final class Constructors {
     this.streams = streams;
   }
 
-  /** Runs the constructors and waits for them, or warns that it cannot. */
+  /** Runs the constructors and waits for them, or throws if it cannot. */
   void construct(CodeObject code, ToLongFunction<String> descriptors) {
     HsaKernel init = find(INIT, code, descriptors);
     HsaKernel fini = find(FINI, code, descriptors);
@@ -62,14 +62,14 @@ final class Constructors {
     try {
       return new HsaKernel(metadata, descriptors.applyAsLong(metadata.symbol()), callsHost(code));
     } catch (UnavailableException e) {
-      String warning =
-          "The device "
-              + (name.equals(INIT) ? "constructors" : "destructors")
-              + " of a program with the kernels "
-              + code.kernelNames()
-              + " do not run on an HSA queue: they may need printf, assert or malloc."
-              + " Take those out of the program, or use a HIP stream";
-      Log.warnLater(warning);
+      String problem =
+          "The device %s of a program with the kernels %s do not run on an HSA queue: they may need printf, assert or malloc. Take those out of the program, or use a HIP stream"
+              .formatted(name.equals(INIT) ? "constructors" : "destructors", code.kernelNames());
+      if (name.equals(INIT)) {
+        // Its kernels would work on objects that were never made.
+        throw new UnavailableException(ForeignRuntime.HSA, problem);
+      }
+      Log.warnLater(problem);
       return null;
     }
   }

@@ -230,6 +230,15 @@ public final class Trail {
     }
   }
 
+  /** Notes that the work up to a position has touched some memory that is not private. */
+  public void enter(Footprint footprint, long position) {
+    synchronized (TRANSFERS) {
+      for (int i = 0; i < footprint.size(); i++) {
+        footprint.get(i).uses.add(stream, footprint.get(i), position);
+      }
+    }
+  }
+
   /** Gives a position to this stream's {@link #UNTOLD} work on some memory that is not private. */
   public void tell(Uses uses, long position) {
     synchronized (TRANSFERS) {
