@@ -44,7 +44,8 @@ public sealed interface Device permits CoreDevice {
   DeviceInfo info();
 
   /**
-   * Creates a stream that is ordered against no other. The caller closes it.
+   * Creates a stream. It waits for others only where they use the same bytes, and never for a
+   * default stream. The caller closes it.
    *
    * @throws UnavailableException if the device lacks what an option asks for
    */
@@ -59,9 +60,10 @@ public sealed interface Device permits CoreDevice {
   SharedBuffer allocateShared(long byteSize);
 
   /**
-   * Takes zeroed shared memory from a pool, until an arena closes. Once the pool is warm this makes
-   * no driver call. The segment has the arena's scope and threading, and closing the arena closes
-   * the buffer, without waiting for its work. An automatic or global arena never closes it.
+   * Takes zeroed shared memory from a pool, until an arena closes. Once the pool is warm this asks
+   * the driver for no memory. The segment has the arena's scope and threading, and closing the
+   * arena closes the buffer, without waiting for its work. An automatic arena closes it when it is
+   * collected, and the global one never.
    *
    * @throws DeviceOutOfMemoryException if it does not fit, even with the cache emptied
    * @throws IllegalStateException if the arena is closed
@@ -82,7 +84,8 @@ public sealed interface Device permits CoreDevice {
    * Shares the caller's native memory or mapped file with this device. A read-only segment gives a
    * read-only buffer, which is a pinned copy if the device cannot use the pages in place; see
    * {@link SharedBuffer#isZeroCopy}. Closing the buffer waits for its work and unregisters the
-   * memory. Memory that the driver already knows is borrowed, and stays as its owner left it.
+   * memory, which on CUDA and HIP may wait for the whole device. Memory that the driver already
+   * knows is borrowed, and stays as its owner left it.
    *
    * <p><b>Trusts the caller</b> to keep the segment's arena open until the buffer is closed.
    *
@@ -141,8 +144,9 @@ public sealed interface Device permits CoreDevice {
 
   /**
    * Gives cached memory, and whatever closed objects still hold, back to the driver. Waits for the
-   * queued work that uses them. If that work is on a stream that was closed during a capture, this
-   * waits for the whole context, so call it only once the capture has ended.
+   * queued work that uses them, and on CUDA and HIP a free may wait for the whole device. If that
+   * work is on a stream that was closed during a capture, or if exported memory has come back, this
+   * waits for the whole context, so call it only while nothing is being captured.
    */
   void trim();
 }
