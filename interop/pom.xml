@@ -333,6 +333,10 @@
                 <include>dev/gamboa/contract/**</include>
                 <include>dev/gamboa/Threads*</include>
               </includes>
+              <!-- It compares with gcc, which the kit's machine need not have. -->
+              <excludes>
+                <exclude>dev/gamboa/contract/HeaderTreesTest*</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>
