@@ -205,7 +205,7 @@ public final class Trail {
       own.add(touch.uses, touch.start, touch.end - touch.start, touch.writes);
     }
     own.exclusive = next.exclusive;
-    transfer.run = ++runs;
+    transfer.start(++runs);
   }
 
   public boolean isTransferring() {

@@ -1,5 +1,7 @@
 package dev.gamboa.internal.order.uses;
 
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class Transfer {
   /** Bound inside a native call, whose thread must not wait for one that waits for the call. */
   public static final ScopedValue<Boolean> IN_CALL = ScopedValue.newInstance();
+
+  private static final AtomicLongFieldUpdater<Transfer> RUN = AtomicLongFieldUpdater.newUpdater(Transfer.class, "run");
 
   /** The thread whose native call this is. Its own work there does not wait for it. */
   public volatile @Nullable Thread caller;
@@ -24,5 +28,10 @@ public final class Transfer {
 
   Transfer(Progress stream) {
     this.stream = stream;
+  }
+
+  /** Needs the stream's lock, which also publishes this. */
+  void start(long number) {
+    RUN.lazySet(this, number);
   }
 }
