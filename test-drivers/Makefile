@@ -100,7 +100,9 @@ library = -L$(BUILD)/$(1) -l:$(2) -Wl,-rpath,'$$ORIGIN/../$(1)'
 $(BUILD)/blas/libcublas.so.13: $(call objects,,blas/cublas.c) blas/exports.map \
 	| $(BUILD)/cuda/libcuda.so.1 $(BUILD)/cuda/libnvrtc.so.13
 	$(LINK_LIBRARY)
-$(BUILD)/blas/libcublas.so.13: private SHARED += $(call library,cuda,libcuda.so.1) -l:libnvrtc.so.13
+# By path, because once the recorder has loaded the real NVRTC, the bare name means that one.
+$(BUILD)/blas/libcublas.so.13: private SHARED += $(call library,cuda,libcuda.so.1) \
+	"$$(realpath $(BUILD)/cuda/libnvrtc.so.13)"
 $(BUILD)/objects/blas/cublas.o: EXTRA = -isystem $(CUBLAS)/include
 
 # HIPBLAS_INCLUDE_2 or _3 may name a folder with AMD's own headers, which no stable distribution has.

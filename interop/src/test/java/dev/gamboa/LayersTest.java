@@ -122,7 +122,7 @@ class LayersTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "dev\\.gamboa\\.internal\\.(?!support\\.|runtime\\.(Core|HandleLease|UserCalls)\\b).*")
+            "dev\\.gamboa\\.internal\\.(?!support\\.|runtime\\.(Core|HandleLease)\\b).*")
         .check(LIBRARY);
   }
 

@@ -195,8 +195,8 @@ public interface Interop extends AutoCloseable {
    * }
    *
    * <p>No lock is held, so the body may use this library and may nest calls. On CUDA and HIP a
-   * virtual thread keeps its carrier meanwhile, so there the body should not wait for other virtual
-   * threads, which include those that complete this library's futures.
+   * virtual thread keeps its carrier meanwhile. If that would leave no carrier free, the scheduler
+   * gets another for the length of the call.
    *
    * <p><b>Trusts the caller</b> to name every buffer used. A close of the stream on another thread
    * waits for the body.

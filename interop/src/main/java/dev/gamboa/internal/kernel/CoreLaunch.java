@@ -1,5 +1,7 @@
 package dev.gamboa.internal.kernel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gamboa.device.DeviceArray;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.ForeignRuntime;
@@ -53,6 +55,7 @@ public final class CoreLaunch extends Operand implements Launch {
 
   private final KernelCall call = new KernelCall();
   private CoreKernel kernel;
+  private @Nullable Grid boundGrid;
 
   /** The buffer at each argument that is one. */
   private @Nullable CoreBuffer[] buffers = {};
@@ -86,6 +89,7 @@ public final class CoreLaunch extends Operand implements Launch {
   }
 
   /** Replaces everything. If this throws, the launch must be bound again before it is queued. */
+  @SuppressWarnings("ReferenceEquality")
   public void bind(CoreKernel target, Grid grid, @Nullable Object[] arguments) {
     target.program.checkOpen();
     int count = target.parameterOfArgument.length;
@@ -94,8 +98,14 @@ public final class CoreLaunch extends Operand implements Launch {
           target + " takes " + count + " arguments, not " + arguments.length);
     }
     forgetUser();
-    reset(target);
-    setGrid(grid);
+    // A loop often binds the same again, and what was checked of that still holds.
+    requireNonNull(grid, "grid");
+    if (target != kernel || boundGrid == null) {
+      reset(target);
+    }
+    if (grid != boundGrid) {
+      setGrid(grid);
+    }
     for (int i = 0; i < count; i++) {
       set(i, arguments[i]);
     }
@@ -122,6 +132,7 @@ public final class CoreLaunch extends Operand implements Launch {
 
   void reset(CoreKernel target) {
     kernel = target;
+    boundGrid = null;
     preparedFor = null;
     call.reserve(target.parameters.length);
 
@@ -157,9 +168,18 @@ public final class CoreLaunch extends Operand implements Launch {
   }
 
   void set(int index, @Nullable Object argument) {
+    // A switch on types is a search, which the two commonest kinds are spared.
+    if (argument instanceof CoreBuffer buffer) {
+      setBuffer(index, buffer);
+    } else if (argument instanceof Integer value) {
+      setInt(index, value);
+    } else {
+      setOther(index, argument);
+    }
+  }
+
+  private void setOther(int index, @Nullable Object argument) {
     switch (argument) {
-      case CoreBuffer buffer -> setBuffer(index, buffer);
-      case Integer value -> setInt(index, value);
       case Float value -> setFloat(index, value);
       case Long value -> setLong(index, value);
       case Double value -> setDouble(index, value);
@@ -179,6 +199,7 @@ public final class CoreLaunch extends Operand implements Launch {
   public Launch setGrid(Grid grid) {
     checkUser();
     Shapes.resolve(grid, kernel, call);
+    boundGrid = grid;
     return this;
   }
 

@@ -6,6 +6,7 @@ import dev.gamboa.internal.support.Pauses;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ final class Fences {
   /** Covers a full ring of staged copies; a burst beyond it gives its events back. */
   private static final int MAX_SPARES = 96;
 
+  /** With fewer unfinished fences, a new event costs less than asking after the old ones. */
+  private static final int WORTH_ASKING = 16;
+
   /** Past this many unfinished fences, operations get none in case another stream should wait. */
   private static final int PLENTY = 1024;
 
@@ -27,8 +31,13 @@ final class Fences {
   /** Threads that are using a fence with no lock. Guarded by this. */
   int waiters;
 
-  /** Threads that are using the driver's stream with no lock. Guarded by this. */
-  int inStream;
+  /**
+   * How often a thread has begun to use the driver's stream with no lock; negative once none may.
+   */
+  private final AtomicLong entries = new AtomicLong();
+
+  /** How often one has finished. Guarded by this. */
+  long exits;
 
   private final BackendStream queue;
   private final Sharing sharing;
@@ -41,7 +50,6 @@ final class Fences {
 
   private int oldest;
   private volatile long lastMarked;
-  private volatile boolean leftStream;
   private volatile boolean ended;
 
   Fences(
@@ -67,15 +75,13 @@ final class Fences {
     return !ended;
   }
 
-  /** Keeps the driver's stream until the caller lowers {@link #inStream}, if it may be touched. */
-  synchronized boolean enterStream() {
-    boolean may = !leftStream && sharing.isOfThisThread();
-    inStream += may ? 1 : 0;
-    return may;
+  /** Keeps the driver's stream until the caller raises {@link #exits}, if it may be touched. */
+  boolean enterStream() {
+    return sharing.isOfThisThread() && entries.getAndIncrement() >= 0;
   }
 
   boolean hasLeftStream() {
-    return leftStream;
+    return entries.get() < 0;
   }
 
   /** Stops all use of the driver's stream, and returns whether this call was the one that did. */
@@ -84,19 +90,18 @@ final class Fences {
     Pauses.until(
         () -> {
           synchronized (this) {
-            if (inStream == 0) {
-              first[0] = !leftStream;
-              leftStream = true;
+            if (entries.compareAndSet(exits, Long.MIN_VALUE)) {
+              first[0] = true;
               sharing.setEnded(true);
             }
-            return leftStream;
+            return hasLeftStream();
           }
         });
     return first[0];
   }
 
   synchronized void returnToStream() {
-    leftStream = false;
+    entries.set(exits);
   }
 
   /**
@@ -137,16 +142,18 @@ final class Fences {
    * question about the middle one answers for half of them.
    */
   private synchronized @Nullable Fence takeSpare() {
-    if (spares.isEmpty() && oldest < recorded.size() && !sharing.hidesFences()) {
+    for (boolean ask = spares.isEmpty(); ask && recorded.size() - oldest >= WORTH_ASKING; ) {
       Fence middle = recorded.get((oldest + recorded.size()) / 2);
-      reach(isDone(middle) ? middle.position : 0, false);
+      ask = !sharing.hidesFences() && isDone(middle);
+      reach(ask ? middle.position : 0, false);
     }
     return spares.poll();
   }
 
-  synchronized boolean areTooMany() {
+  /** The first look takes no lock, since it need only be about right. */
+  boolean areTooMany() {
     if (recorded.size() - oldest >= PLENTY) {
-      retire(true);
+      refresh();
     }
     return recorded.size() - oldest >= PLENTY;
   }
@@ -166,8 +173,10 @@ final class Fences {
     if (oldest == recorded.size() || recorded.getLast().position < position) {
       return null;
     }
-    int low = oldest;
-    for (int high = recorded.size() - 1; low < high; ) {
+    // It is usually the newest that is asked for.
+    int newest = recorded.size() - 1;
+    int low = newest > oldest && recorded.get(newest - 1).position < position ? newest : oldest;
+    for (int high = newest; low < high; ) {
       int middle = (low + high) >>> 1;
       if (recorded.get(middle).position < position) {
         low = middle + 1;
@@ -177,6 +186,27 @@ final class Fences {
     }
     recorded.get(low).holders++;
     return recorded.get(low);
+  }
+
+  /** Has another stream wait for the fence of a position. Returns false if that cannot be yet. */
+  boolean order(BackendStream follower, long position) {
+    Fence fence;
+    synchronized (this) {
+      fence = ended ? null : hold(position);
+      if (fence == null) {
+        return positions.hasReached(position);
+      }
+      waiters++;
+    }
+    try {
+      follower.waitFor(fence.event);
+      return true;
+    } finally {
+      synchronized (this) {
+        waiters--;
+        drop(fence);
+      }
+    }
   }
 
   synchronized void drop(Fence fence) {

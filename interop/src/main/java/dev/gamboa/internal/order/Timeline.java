@@ -66,6 +66,9 @@ public final class Timeline implements Progress {
 
   private final Loss loss;
 
+  /** The operation has had to follow another stream, and so is likely to be followed in turn. */
+  private boolean hasTakenOver;
+
   /** A thread is queueing. Only a hint, for those that would not wait behind it in the driver. */
   private boolean queueing;
 
@@ -135,13 +138,14 @@ public final class Timeline implements Progress {
         } else {
           List<Conflict> conflicts = admit(operation, first, second, value, position);
           if (conflicts != null) {
-            return conflicts;
+            return List.copyOf(conflicts);
           }
         }
         operation.issue(queue, first, second, value);
         if (operation.ending() == Ending.FENCED) {
           fences.record(position, false, false);
-        } else if (isShared() && needsFenceNow(operation.ending())) {
+        } else if ((isShared() || hasTakenOver) && needsFenceNow(operation.ending())) {
+          hasTakenOver = false;
           fenceQuietly(position);
         }
         return null;
@@ -168,12 +172,33 @@ public final class Timeline implements Progress {
     if (announced) {
       hasAnnouncedWork = true;
     }
-    List<Conflict> conflicts =
-        trail.admit(announced ? Trail.UNTOLD : position, operation.ending() != Ending.REPORTED);
+    long place = announced ? Trail.UNTOLD : position;
+    List<Conflict> conflicts = trail.admit(place, operation.ending() != Ending.REPORTED, false);
+    if (conflicts != null) {
+      hasTakenOver = true;
+      conflicts = followFences(conflicts) ? trail.admit(place, true, true) : conflicts;
+    }
     if (conflicts == null && trail.isRepeatable()) {
       first.stamp(stamp);
     }
     return conflicts;
+  }
+
+  /** Removes conflicts that need only a wait on the device, and tells whether all were such. */
+  private boolean followFences(List<Conflict> conflicts) {
+    for (int i = 0; i < conflicts.size(); i++) {
+      if (!(conflicts.get(i) instanceof Conflict.Earlier(_, Timeline other, long position))
+          || other.context != context
+          || !other.fences.marks(position)
+          || !queue.canFollow(other.queue)
+          || isCapturing()
+          || other.sharing.hidesFences()
+          || !other.fences.order(queue, position)) {
+        return false;
+      }
+      trail.follow(other, position);
+    }
+    return true;
   }
 
   /**
@@ -316,7 +341,7 @@ public final class Timeline implements Progress {
         fences.record(positions.lastQueued(), false, false);
       } finally {
         synchronized (fences) {
-          fences.inStream--;
+          fences.exits++;
         }
       }
     }

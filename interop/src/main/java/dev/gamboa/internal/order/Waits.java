@@ -113,7 +113,7 @@ public final class Waits {
       throw timeline.context.loss.record(e);
     } finally {
       synchronized (fences) {
-        fences.inStream--;
+        fences.exits++;
         fences.reach(reached, byUser);
       }
     }
@@ -291,7 +291,7 @@ public final class Waits {
         // The loss is known already.
       } finally {
         synchronized (fences) {
-          fences.inStream--;
+          fences.exits++;
         }
       }
     }

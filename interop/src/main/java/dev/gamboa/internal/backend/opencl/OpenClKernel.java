@@ -32,6 +32,7 @@ final class OpenClKernel implements BackendKernel {
   /** The sub-buffers of the launch that is being queued, by parameter, and room to make one. */
   private final long[] parts;
 
+  private boolean hasParts;
   private final MemorySegment cell = Scratch.newCell();
 
   /** Native code has the handle, and may have set other arguments. */
@@ -148,12 +149,15 @@ final class OpenClKernel implements BackendKernel {
       return OpenCl.clEnqueueNDRangeKernel(
           queue, kernel, call.dimensions(), NULL, globalSize, localSize, 0, NULL, event);
     } finally {
-      releaseParts();
+      if (hasParts) {
+        releaseParts();
+      }
     }
   }
 
   private void setPart(int index, long part) {
     parts[index] = part;
+    hasParts = true;
     heldSizes[index] = 0;
     cell.set(JAVA_LONG, 0, part);
     check(OpenCl.clSetKernelArg(kernel, index, Long.BYTES, cell), "clSetKernelArg");
@@ -161,6 +165,7 @@ final class OpenClKernel implements BackendKernel {
 
   /** The driver keeps each until its command has run. That is queued, so this must not throw. */
   private void releaseParts() {
+    hasParts = false;
     for (int i = 0; i < parameterCount; i++) {
       if (parts[i] != 0 && OpenCl.clReleaseMemObject(MemorySegment.ofAddress(parts[i])) != 0) {
         var _ = OpenCl.clReleaseMemObject(MemorySegment.ofAddress(parts[i]));

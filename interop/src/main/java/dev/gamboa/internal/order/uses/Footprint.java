@@ -85,12 +85,12 @@ public final class Footprint {
   /** Returns whether all that has to wait for another operation has to wait for this one too. */
   boolean covers(Footprint other) {
     for (int i = 0; i < other.count; i++) {
-      // From the same index, since an operation is often the one before it over again.
-      int tried = 0;
-      while (tried < count && !touches[(i + tried) % count].covers(other.touches[i])) {
-        tried++;
+      // The same index first, since an operation is often the one before it over again.
+      boolean covered = i < count && touches[i].covers(other.touches[i]);
+      for (int j = 0; j < count && !covered; j++) {
+        covered = touches[j].covers(other.touches[i]);
       }
-      if (tried == count) {
+      if (!covered) {
         return false;
       }
     }

@@ -31,6 +31,10 @@ final class Ranges {
   }
 
   void put(long start, long end, long position, Progress progress) {
+    if (count == 1 && starts[0] == start && ends[0] == end) {
+      positions[0] = position;
+      return;
+    }
     if (count + 2 > starts.length) {
       makeRoom(progress);
     }

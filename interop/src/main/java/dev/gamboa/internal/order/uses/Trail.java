@@ -18,10 +18,14 @@ public final class Trail {
   /** The position of work that native code is about to queue, until someone has to follow it. */
   public static final long UNTOLD = Long.MAX_VALUE - 1;
 
+  private static final long[] NEVER = {0};
   private static final int FOLLOWED_BEFORE_PRUNING = 16;
 
   /** The transfers on memory that is not private, and the lock of all such memory's uses. */
   private static final List<Transfer> TRANSFERS = new ArrayList<>();
+
+  /** Counts the changes under that lock, so that a check need not be made twice. */
+  private static long changes;
 
   final Progress stream;
 
@@ -37,6 +41,7 @@ public final class Trail {
   private boolean entered = true;
   private boolean mayHaveMapped;
   private long runs;
+  private long checkedAt;
 
   public Trail(Progress stream) {
     this.stream = stream;
@@ -82,18 +87,22 @@ public final class Trail {
   }
 
   /**
-   * Makes the next operation the latest, unless it has conflicts, which are then returned.
+   * Makes the next operation the latest, unless it has conflicts, which are then returned. The list
+   * is good until the next call.
    *
    * @param checks false for work that is with the driver already
+   * @param followedAll whether the conflicts that this has just returned have been removed
    */
-  public @Nullable List<Conflict> admit(long position, boolean checks) {
+  public @Nullable List<Conflict> admit(long position, boolean checks, boolean followedAll) {
     Footprint next = footprints[latest ^ 1];
     boolean alone = isAlone(next) && position != UNTOLD;
     if (!alone) {
       synchronized (TRANSFERS) {
-        if (checks && findConflicts(next)) {
-          return List.copyOf(found);
+        if (checks && !(followedAll && checkedAt == changes) && findConflicts(next)) {
+          checkedAt = changes;
+          return found;
         }
+        changes++;
         for (int i = 0; i < next.size(); i++) {
           Touch touch = next.get(i);
           if (checks && touch.writes) {
@@ -188,6 +197,7 @@ public final class Trail {
       if (findConflicts(next)) {
         return List.copyOf(found);
       }
+      changes++;
       transfer.listed = !next.isPrivateTo(stream);
       mayHaveMapped |= next.exclusive;
       if (transfer.listed) {
@@ -220,6 +230,7 @@ public final class Trail {
   /** Ends the time that some memory is private to this stream. */
   public void share(Uses uses) {
     synchronized (TRANSFERS) {
+      changes++;
       enterLatest();
       for (Transfer transfer : transfers) {
         if (transfer.run != 0 && !transfer.listed) {
@@ -233,6 +244,7 @@ public final class Trail {
   /** Notes that the work up to a position has touched some memory that is not private. */
   public void enter(Footprint footprint, long position) {
     synchronized (TRANSFERS) {
+      changes++;
       for (int i = 0; i < footprint.size(); i++) {
         footprint.get(i).uses.add(stream, footprint.get(i), position);
       }
@@ -257,7 +269,6 @@ public final class Trail {
 
   /** Returns whether later work here runs after a position of another stream. */
   public boolean isBehind(Progress other, long position) {
-    long[] known = followed.get(other);
-    return other.hasReached(position) || (known != null && known[0] >= position);
+    return other.hasReached(position) || followed.getOrDefault(other, NEVER)[0] >= position;
   }
 }

@@ -1,7 +1,6 @@
 package dev.gamboa.internal.order.uses;
 
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,8 @@ public final class Transfer {
   /** Bound inside a native call, whose thread must not wait for one that waits for the call. */
   public static final ScopedValue<Boolean> IN_CALL = ScopedValue.newInstance();
 
-  private static final AtomicLongFieldUpdater<Transfer> RUN = AtomicLongFieldUpdater.newUpdater(Transfer.class, "run");
+  private static final AtomicLongFieldUpdater<Transfer> RUN =
+      AtomicLongFieldUpdater.newUpdater(Transfer.class, "run");
 
   /** The thread whose native call this is. Its own work there does not wait for it. */
   public volatile @Nullable Thread caller;

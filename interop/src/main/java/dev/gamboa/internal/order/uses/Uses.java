@@ -64,11 +64,20 @@ public final class Uses {
         if (touch.writes) {
           position = Math.max(position, lane.reads.latestIn(touch.start, touch.end));
         }
-        if (!asker.isBehind(lane.stream, position)) {
+        if (!asker.isBehind(lane.stream, position) && !isImplied(lane.stream, position, found)) {
           found.add(new Conflict.Earlier(this, lane.stream, position));
         }
       }
     }
+  }
+
+  /** An operation's buffers have often been used together before. */
+  private static boolean isImplied(Progress stream, long position, List<Conflict> found) {
+    return !found.isEmpty()
+        && found.getLast() instanceof Conflict.Earlier last
+        && last.stream() == stream
+        && last.position() >= position
+        && last.position() != Trail.UNTOLD;
   }
 
   void add(Progress stream, Touch touch, long position) {
@@ -79,7 +88,8 @@ public final class Uses {
 
   /** A write that follows the other streams' uses stands for them from now on. */
   void supersede(Progress writer, Touch touch) {
-    for (int i = 0; i < lanes.size(); i++) {
+    // With two streams, a follower has only one to wait for anyway.
+    for (int i = 0; lanes.size() > 2 && i < lanes.size(); i++) {
       Lane lane = lanes.get(i);
       if (lane.stream != writer && !lane.isOver()) {
         forget(lane, lane.reads, touch);
