@@ -30,9 +30,6 @@ public final class Carriers {
       Integer.getInteger(
           "jdk.virtualThreadScheduler.parallelism", Runtime.getRuntime().availableProcessors());
 
-  /** Frames that take more room together than those of the upcall. */
-  private static final int PROBE_FRAMES = 64;
-
   /**
    * One carrier is left free. A pinned thread may need a lock of one that is not mounted, and would
    * wait for ever if that could not run.
@@ -122,7 +119,8 @@ public final class Carriers {
     if (PINNED.containsKey(thread)) {
       return body.call();
     }
-    var _ = overflowNow(PROBE_FRAMES, 1, 2, 3, 4, 5, 6, 7);
+    // Inside the upcall an overflow would end the JVM.
+    Stacks.overflowNowIfNearlyFull();
     Task<T> task = new Task<>(body);
     boolean hasPermit = waitsForRoom && awaitRoom();
     boolean takesTheLast = waitsForRoom && (!hasPermit || CARRIERS == 1);
@@ -145,14 +143,6 @@ public final class Carriers {
       throw ExceptionUtils.<RuntimeException>rethrow(task.failure);
     }
     return task.result;
-  }
-
-  /** Overflows a stack that is nearly full, which inside the upcall would end the JVM. */
-  private static long overflowNow(
-      int frames, long a, long b, long c, long d, long e, long f, long g) {
-    return frames == 0
-        ? a
-        : ((((((overflowNow(frames - 1, b, c, d, e, f, g, a) * a) ^ b) * c) ^ d) * e) ^ f) * g;
   }
 
   /** Returns false if the pinned threads seem to be waiting for this one, which then goes ahead. */

@@ -9,6 +9,7 @@ import dev.gamboa.internal.spi.BackendKernel;
 import dev.gamboa.internal.spi.BackendMemory;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.KernelCall;
+import dev.gamboa.internal.support.Stacks;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -148,6 +149,7 @@ final class HsaStream implements BackendStream, Faults.Claimant {
   public synchronized void launch(BackendKernel kernel, KernelCall call) {
     HsaKernel function = (HsaKernel) kernel.in(ForeignRuntime.HSA);
     KernelMetadata metadata = function.metadata;
+    Stacks.overflowNowIfNearlyFull();
     long block = kernargs.take(metadata.kernargBytes(), metadata.kernargAlignment(), 0);
     function.writeArguments(call, queue.handle.address(), kernargs.memory(), block);
     kernargs.readUntil(progress.count());
@@ -181,6 +183,7 @@ final class HsaStream implements BackendStream, Faults.Claimant {
 
   @Override
   public synchronized void waitForForeign(MemorySegment signal) {
+    Stacks.overflowNowIfNearlyFull();
     var _ = progress.count();
     queue.barrier(signal.address(), progress.signal());
   }

@@ -1,6 +1,7 @@
 package dev.gamboa.internal.backend.hsa;
 
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
+import dev.gamboa.internal.support.Stacks;
 
 /**
  * How far a stream's own packets have come, and the signals that they still use. The packets run in
@@ -63,6 +64,8 @@ final class Progress {
 
   /** Makes sure that {@link #hold} can take this many signals. */
   void makeRoom(int count) {
+    // A packet that is counted, or has its slot, and is then never written stops the queue.
+    Stacks.overflowNowIfNearlyFull();
     dropFinished();
     while (heldCount + count > MAX_HELD) {
       AqlQueue.pause();
