@@ -68,19 +68,41 @@ class GarbageTest {
               stream.copy(a, shared);
               stream.synchronize();
             });
+        // One size for each further route. They are too slow to repeat until the compiler has
+        // taken out the last small objects, so this allows for a few.
+        for (int size : new int[] {64 << 10, 512 << 10, 5 << 20}) {
+          MemorySegment array = MemorySegment.ofArray(new byte[size]);
+          MemorySegment segment = Arena.ofAuto().allocate(size);
+          try (DeviceBuffer large = stream.allocate(size)) {
+            measure(
+                "large",
+                1024,
+                1,
+                () -> {
+                  stream.copy(array, large);
+                  stream.copy(large, segment);
+                  stream.copy(segment, large);
+                  stream.copy(large, array);
+                });
+          }
+        }
       }
     }
 
-    /** Reports the least of many batches, stopping once the compiler has got it to the goal. */
     private static void measure(String name, int goal, Runnable operation) {
+      measure(name, goal, BATCH, operation);
+    }
+
+    /** Reports the least of many batches, stopping once the compiler has got it to the goal. */
+    private static void measure(String name, int goal, int count, Runnable operation) {
       var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
       long least = Long.MAX_VALUE;
       for (int batch = 0; batch < 500 && least > goal; batch++) {
         long before = threads.getCurrentThreadAllocatedBytes();
-        for (int i = 0; i < BATCH; i++) {
+        for (int i = 0; i < count; i++) {
           operation.run();
         }
-        least = Math.min(least, (threads.getCurrentThreadAllocatedBytes() - before) / BATCH);
+        least = Math.min(least, (threads.getCurrentThreadAllocatedBytes() - before) / count);
       }
       System.out.println(name + (least <= goal ? " ok" : " allocates " + least));
     }
@@ -94,6 +116,15 @@ class GarbageTest {
             Measures.class,
             ChildJvm.onCudaTestDriver("GAMBOA_RUNTIMES", runtime, "POCL_DEVICES", "basic"));
     assertThat(outcome.output().lines())
-        .containsExactly("getter ok", "run ok", "allocate ok", "launch ok", "copy ok", "shared ok");
+        .containsExactly(
+            "getter ok",
+            "run ok",
+            "allocate ok",
+            "launch ok",
+            "copy ok",
+            "shared ok",
+            "large ok",
+            "large ok",
+            "large ok");
   }
 }

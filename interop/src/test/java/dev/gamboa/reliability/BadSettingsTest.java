@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.gamboa.device.Device;
 import dev.gamboa.device.UnavailableException;
 import dev.gamboa.internal.runtime.DeviceRegistry;
-import java.util.logging.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -17,16 +19,23 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.lifecycle.AfterTry;
-import net.jqwik.api.lifecycle.BeforeContainer;
+import net.jqwik.api.lifecycle.BeforeTry;
 
 /** A setting that makes no sense is refused by name or ignored, as OpenMP ignores its own. */
 @AddLifecycleHook(Seeded.class)
 class BadSettingsTest {
   private static final Logger LIBRARY_LOG = Logger.getLogger("dev.gamboa");
 
-  @BeforeContainer
-  static void silenceTheFallbackToTheHost() {
-    LIBRARY_LOG.setLevel(Level.SEVERE);
+  private final List<String> warnings = new ArrayList<>();
+
+  @BeforeTry
+  void collectWarnings() {
+    warnings.clear();
+    LIBRARY_LOG.setFilter(
+        record -> {
+          warnings.add(record.getMessage());
+          return false;
+        });
   }
 
   @AfterTry
@@ -61,13 +70,25 @@ class BadSettingsTest {
   void aListOfRuntimesIsObeyedOrRefusedByName(@ForAll("texts") String text) {
     System.setProperty("gamboa.runtimes", text);
     try {
-      for (Device device : new DeviceRegistry().devices()) {
-        String runtime = device.runtimes().getFirst().ompName();
-        assertThat(text.isBlank() ? runtime : text).containsIgnoringCase(runtime);
-      }
+      List<String> runtimes =
+          new DeviceRegistry()
+              .devices().stream().map(device -> device.runtimes().getFirst().ompName()).toList();
+      String names = text.toLowerCase(Locale.ROOT);
+      assertThat(runtimes).allMatch(runtime -> text.isBlank() || names.contains(runtime));
+      assertThat(runtimes.contains("cuda")).isEqualTo(text.isBlank() || names.contains("cuda"));
     } catch (IllegalArgumentException e) {
       assertThat(e).hasMessageStartingWith("gamboa.runtimes (GAMBOA_RUNTIMES) names");
     }
+  }
+
+  @Example
+  void aDefaultDeviceThatIsNotThereGivesTheHostAndOneWarning() {
+    System.setProperty("gamboa.runtimes", "cuda");
+    System.setProperty("OMP_DEFAULT_DEVICE", "7");
+    DeviceRegistry registry = new DeviceRegistry();
+    assertThat(List.of(registry.defaultDevice(), registry.defaultDevice()))
+        .allMatch(Device::isHost);
+    assertThat(warnings).singleElement().asString().contains("host", "no device 7");
   }
 
   @Example

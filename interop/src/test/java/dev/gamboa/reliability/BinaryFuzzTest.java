@@ -16,9 +16,12 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -98,9 +101,63 @@ class BinaryFuzzTest {
     byte[] bytes = damage.doneTo(format.whole);
     boolean reached = reachesTheDriver(format, bytes);
     // PTX is text, which ends wherever it ends. The others tell the driver how much to read.
-    if (format != Format.PTX && damage.edits().isEmpty() && damage.kept() < 0.9) {
+    if (format != Format.PTX && damage.edits().isEmpty() && bytes.length < format.whole.length) {
       assertThat(reached).as("a binary cut short reaches the driver").isFalse();
     }
+  }
+
+  /** A little-endian number that tells where something is in a binary, or how large. */
+  private record Field(int at, int width) {}
+
+  @Example
+  void noSizeOrOffsetThatPointsOutsideReachesTheDriver() {
+    List<Field> bundle = new ArrayList<>(elfFields(Format.OFFLOAD_BUNDLE.whole, 256));
+    bundle.addAll(List.of(new Field(24, 8), new Field(32, 8), new Field(40, 8), new Field(48, 8)));
+    Map.of(
+            Format.CUBIN, elfFields(Format.CUBIN.whole, 0),
+            Format.CODE_OBJECT, elfFields(Format.CODE_OBJECT.whole, 0),
+            Format.FATBIN,
+                List.of(new Field(6, 2), new Field(8, 8), new Field(20, 4), new Field(24, 8)),
+            Format.OFFLOAD_BUNDLE, bundle)
+        .forEach(
+            (format, fields) -> fields.forEach(field -> assertOutsideIsRefused(format, field)));
+  }
+
+  private static void assertOutsideIsRefused(Format format, Field field) {
+    long most = -1L >>> (Long.SIZE - Byte.SIZE * field.width);
+    // Just outside, the largest, the largest with a sign, and what looks small as an int.
+    for (long value : new long[] {format.whole.length + 1, most, most >>> 1, most & (1L << 32)}) {
+      byte[] bytes = format.whole.clone();
+      for (int i = 0; i < field.width; i++) {
+        bytes[field.at + i] = (byte) (value >> (Byte.SIZE * i));
+      }
+      if (Long.compareUnsigned(value & most, bytes.length) > 0) {
+        assertThat(reachesTheDriver(format, bytes))
+            .as("%s, %s = %x", format, field, value)
+            .isFalse();
+      }
+    }
+  }
+
+  /** Those of the two tables, of each segment, and of each section that is in the file. */
+  private static List<Field> elfFields(byte[] bytes, int start) {
+    ByteBuffer file = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    List<Integer> longs = new ArrayList<>(List.of(32, 40));
+    for (int i = 0; i < file.getChar(start + 56); i++) {
+      int segment = (int) file.getLong(start + 32) + 56 * i;
+      longs.addAll(List.of(segment + 8, segment + 32));
+    }
+    int noBits = 8;
+    for (int i = 0; i < file.getChar(start + 60); i++) {
+      int section = (int) file.getLong(start + 40) + 64 * i;
+      if (file.getInt(start + section + 4) != noBits) {
+        longs.addAll(List.of(section + 24, section + 32));
+      }
+    }
+    return Stream.concat(
+            Stream.of(new Field(start + 56, 2), new Field(start + 60, 2)),
+            longs.stream().map(at -> new Field(start + at, 8)))
+        .toList();
   }
 
   /** PoCL itself gets these, and crashes on many that carry no checksum. */

@@ -7,7 +7,9 @@ import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceException;
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.internal.runtime.DeviceRegistry;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -63,6 +65,50 @@ class FailEveryCallTest {
           });
     }
     assertThat(rig.driver().leaks()).isEqualTo(before);
+  }
+
+  /**
+   * The sweep lets a failure pass in silence, as that of a release or a poll may. That of a call
+   * which does the user's work, or waits for it, may not.
+   */
+  @ParameterizedTest
+  @EnumSource
+  void aFailureToQueueOrAwaitWorkIsThrown(Rig rig) {
+    Device device = rig.device();
+    List<String> functions = List.of(functionsThatWork(rig).split(" "));
+    Set<String> failed = new HashSet<>();
+    try (ForeignStream foreign = ForeignStream.create(rig)) {
+      for (Scenario scenario : Scenario.values()) {
+        List<Long> before = functions.stream().map(rig.driver()::calls).toList();
+        new Attempt(rig, device, foreign, false).run(scenario);
+        List<Long> after = functions.stream().map(rig.driver()::calls).toList();
+        for (int i = 0; i < functions.size(); i++) {
+          if (after.get(i) > before.get(i)) {
+            Attempt attempt = new Attempt(rig, device, foreign, true);
+            rig.driver().fail(functions.get(i), 0, rig.passingError);
+            attempt.run(scenario);
+            if (!rig.driver().disarm()) {
+              assertThat(attempt.failures).as("%s in %s", functions.get(i), scenario).hasSize(1);
+              assertThat(functions.get(i)).startsWith(attempt.failures.getFirst().call());
+              failed.add(functions.get(i));
+            }
+          }
+        }
+      }
+    }
+    assertThat(failed).containsAll(functions);
+  }
+
+  private static String functionsThatWork(Rig rig) {
+    return switch (rig) {
+      case CUDA ->
+          "cuLaunchKernel cuMemcpyAsync cuMemsetD8Async cuGraphLaunch cuStreamWaitEvent cuStreamSynchronize";
+      case HIP ->
+          "hipModuleLaunchKernel hipMemcpyAsync hipMemsetAsync hipGraphLaunch hipStreamWaitEvent hipStreamSynchronize";
+      case HSA -> "hsa_amd_memory_pool_allocate hsa_queue_create";
+      case OPENCL ->
+          "clEnqueueNDRangeKernel clSetKernelArg clEnqueueCopyBuffer clEnqueueWriteBuffer clEnqueueReadBuffer clEnqueueFillBuffer clEnqueueBarrierWithWaitList";
+    };
   }
 
   private static void assertReports(DeviceException failure, Rig rig, int status) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.ChildJvm;
 import dev.gamboa.Threads;
+import dev.gamboa.contract.Data;
 import dev.gamboa.contract.TestDriver;
 import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceBuffer;
@@ -12,6 +13,7 @@ import dev.gamboa.device.Devices;
 import dev.gamboa.device.Kernel;
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.Waits;
 import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -21,8 +23,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Errors of the JVM that an application catches and goes on from, each in a process of its own. */
 class HostileJvmTest {
@@ -34,6 +41,7 @@ class HostileJvmTest {
 
   static final class Overflows {
     static void main() {
+      int paddings = Integer.getInteger("paddings");
       Device device = Devices.defaultDevice();
       DeviceStream stream = device.newStream();
       DeviceBuffer buffer = stream.allocate(256);
@@ -45,10 +53,11 @@ class HostileJvmTest {
               () -> stream.fill(buffer, (byte) 1),
               () -> stream.launch(add, Kernels.ONE, buffer, 1),
               () -> stream.copy(host, buffer),
+              () -> stream.copy(buffer, host),
               () -> stream.recordEvent().await(),
               stream::synchronize);
       for (Runnable operation : operations) {
-        for (int padding = 0; padding < 60; padding++) {
+        for (int padding = 0; padding < paddings; padding++) {
           Threads.join(Threads.start(false, operation));
           stream.synchronize();
           int frames = padding;
@@ -58,7 +67,17 @@ class HostileJvmTest {
                   Thread.ofPlatform().stackSize(160 << 10)::start));
         }
       }
-      Threads.join(Threads.start(false, stream::close));
+      Threads.join(
+          Threads.start(
+              false,
+              () -> {
+                try (DeviceStream other = device.newStream()) {
+                  stream.copy(MemorySegment.ofArray(new int[] {40}), buffer);
+                  other.launch(add, Kernels.ONE, buffer, 2);
+                  System.out.println("read " + Data.ints(stream, buffer)[0]);
+                }
+                stream.close();
+              }));
       System.out.println("closed");
     }
 
@@ -79,9 +98,12 @@ class HostileJvmTest {
     }
   }
 
-  @Test
-  void aCaughtStackOverflowLeavesTheStreamUsable() {
-    assertThat(run(Overflows.class, "opencl")).endsWith("closed\n");
+  /** On HSA an overflow can fall between counting a packet and writing it, which is not undone. */
+  @ParameterizedTest
+  @CsvSource({"opencl, 60", "cuda, 10", "hip, 10"})
+  void aCaughtStackOverflowLeavesTheStreamUsable(String runtime, int paddings) {
+    assertThat(run(Overflows.class, runtime, "-Dpaddings=" + Effort.of(paddings, 60)))
+        .endsWith("read 42\nclosed\n");
   }
 
   static final class RunsOutOfHeap {
@@ -89,10 +111,12 @@ class HostileJvmTest {
 
     static void main() throws InterruptedException {
       DeviceStream stream = Devices.defaultDevice().newStream();
-      List<CompletableFuture<Void>> waits;
+      List<Future<Void>> waits;
       try (var _ = Rig.CUDA.hold(stream)) {
-        waits = List.of(stream.recordEvent().toFuture(), Threads.start(true, stream::synchronize));
-        Thread.sleep(300);
+        var synchronizing = new FutureTask<Void>(stream::synchronize, null);
+        waits = List.of(stream.recordEvent().toFuture(), synchronizing);
+        Thread waiter = Thread.startVirtualThread(synchronizing);
+        Threads.until(() -> waiter.getState() == Thread.State.WAITING);
         for (int round = 0; round < 5; round++) {
           try {
             while (true) {
@@ -113,6 +137,38 @@ class HostileJvmTest {
   @Test
   void aPassingLackOfHeapStrandsNoWait() {
     assertThat(run(RunsOutOfHeap.class, "cuda", "-Xmx24m")).endsWith("closed\n");
+  }
+
+  /** A full heap need not strike the thread that completes futures, so here it is made to. */
+  static final class WatcherRunsOutOfHeap {
+    static void main() {
+      for (Rig rig : Rig.values()) {
+        try (DeviceStream stream = rig.device().newStream()) {
+          Timeline timeline = ((Timeline.Holder) stream).timeline();
+          AtomicInteger tries = new AtomicInteger();
+          Future<Void> behind;
+          try (var _ = rig.hold(stream)) {
+            Waits.whenReached(
+                timeline,
+                timeline.recordEvent(false).position(),
+                _ -> {
+                  if (tries.incrementAndGet() <= 3) {
+                    throw new OutOfMemoryError();
+                  }
+                });
+            behind = stream.recordEvent().toFuture();
+          }
+          Threads.join(behind);
+          System.out.println(rig + " " + tries);
+        }
+      }
+    }
+  }
+
+  @Test
+  void aCompletionThatFindsNoHeapIsMadeAgainAndSoAreThoseBehindIt() {
+    assertThat(run(WatcherRunsOutOfHeap.class, "cuda,hip,opencl").lines())
+        .containsExactly("CUDA 4", "HIP 4", "HSA 4", "OPENCL 4");
   }
 
   /** Its program's unload is held back until the library's class loader has closed. */

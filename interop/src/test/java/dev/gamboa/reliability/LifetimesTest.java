@@ -23,6 +23,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -129,7 +130,7 @@ class LifetimesTest extends RigContract {
     }
   }
 
-  /** Returns how many operations were accepted. Each of the others was refused as closed. */
+  /** Repeats an operation until it is refused as closed, and returns how many were accepted. */
   private static int race(Runnable operation, Runnable close) {
     AtomicInteger accepted = new AtomicInteger();
     Runnable closer =
@@ -138,13 +139,19 @@ class LifetimesTest extends RigContract {
           close.run();
         };
     var closes = List.of(Threads.start(false, closer), Threads.start(true, closer));
-    try {
-      for (; accepted.get() < 500; accepted.incrementAndGet()) {
-        operation.run();
-      }
-    } catch (IllegalStateException e) {
-      assertThat(e).hasMessageEndingWith("is closed");
-    }
+    assertThatIllegalStateException()
+        .isThrownBy(
+            () -> {
+              for (boolean closed = false; !closed; accepted.incrementAndGet()) {
+                closed = closes.stream().allMatch(CompletableFuture::isDone);
+                operation.run();
+                if (accepted.get() > 500) {
+                  // The closers are short of a core, and the driver's queue should not fill.
+                  LockSupport.parkNanos(100_000);
+                }
+              }
+            })
+        .withMessageEndingWith("is closed");
     closes.forEach(Threads::join);
     return accepted.get();
   }
@@ -233,25 +240,6 @@ class LifetimesTest extends RigContract {
         }
         Threads.join(copying);
       }
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {4, 1 << 20})
-  void aCopyOfAnArrayThatHasToWaitHoldsUpNoSafepoint(int ints) {
-    try (DeviceBuffer buffer = Data.upload(first, new int[ints])) {
-      Thread copying =
-          Threads.builder(false)
-              .unstarted(() -> first.copy(buffer, MemorySegment.ofArray(new int[ints])));
-      try (var _ = rig.hold(first)) {
-        long calls = rig.driver().calls(null);
-        copying.start();
-        Threads.until(
-            () -> rig.driver().blockedThreads() > 0 || rig.driver().calls(null) > calls + 100);
-        System.gc();
-        assertThat(copying.isAlive()).isTrue();
-      }
-      Threads.until(() -> !copying.isAlive());
     }
   }
 

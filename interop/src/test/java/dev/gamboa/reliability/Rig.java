@@ -6,6 +6,7 @@ import dev.gamboa.device.Device;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Devices;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.runtime.DeviceRegistry;
 import dev.gamboa.interop.Interop;
 import dev.gamboa.interop.Property;
@@ -116,6 +117,13 @@ enum Rig {
   static MemorySegment handleOf(DeviceStream stream) {
     try (Interop io = Interop.of(stream)) {
       return io.getPtr(Property.TARGETSYNC);
+    }
+  }
+
+  /** Lets the device catch up, as a real one does by itself, without telling the library. */
+  static void catchUp(DeviceStream... streams) {
+    for (DeviceStream stream : streams) {
+      ((Timeline.Holder) stream).timeline().queue.synchronize();
     }
   }
 

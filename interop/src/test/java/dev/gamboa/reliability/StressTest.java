@@ -14,11 +14,15 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.lang3.ThreadUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the rest of the JVM, or a file, can do to a stream. */
@@ -55,24 +59,46 @@ class StressTest extends RigContract {
     assertThat(helpers).allMatch(Thread::isAlive);
   }
 
-  /** The shim stands for a device that another stream's work keeps from this copy. */
-  @Test
-  void aSmallCopyOfAnArrayBesideAnotherStreamHoldsUpNoSafepoint() {
-    assumeTrue(rig == Rig.OPENCL);
-    try (DeviceBuffer buffer = Data.upload(first, 7)) {
-      int[] result = new int[1];
-      first.copy(buffer, MemorySegment.ofArray(result));
-      CompletableFuture<Void> copying;
-      // A gate that the library knows nothing of, on a stream whose handle it has not given out.
-      try (var _ = rig.driver().hold(((Timeline.Holder) first).timeline().queue.handle())) {
-        long reads = rig.driver().calls("clEnqueueReadBuffer");
-        copying = Threads.start(false, () -> first.copy(buffer, MemorySegment.ofArray(result)));
-        Threads.until(() -> rig.driver().calls("clEnqueueReadBuffer") > reads);
-        System.gc();
-        assertThat(copying).isNotDone();
-      }
-      Threads.join(copying);
-      assertThat(result).containsExactly(7);
+  /**
+   * The gate stands for a device that other work keeps from the copy. The library knows nothing of
+   * it, and takes the stream for idle. A collection that had to wait would never end.
+   */
+  @ParameterizedTest
+  @CsvSource({"4, false", "4, true", "65536, true", "1048576, true", "4194304, true"})
+  void noCopyOfAnArrayHoldsUpASafepoint(int size, boolean onlyStream) {
+    if (onlyStream) {
+      second.close();
     }
+    byte[] bytes = Data.randomBytes(size);
+    byte[] result = new byte[size];
+    try (DeviceBuffer buffer = first.allocate(size)) {
+      Runnable upload = () -> first.copy(MemorySegment.ofArray(bytes), buffer);
+      Runnable download = () -> first.copy(buffer, MemorySegment.ofArray(result));
+      // So that the copies below find all that they need, and go straight to the device.
+      upload.run();
+      download.run();
+      first.fill(buffer, (byte) 0);
+      var _ = endsDuringACollection(upload);
+      Arrays.fill(result, (byte) 0);
+      assertThat(endsDuringACollection(download)).isFalse();
+      Data.assertSame(result, bytes);
+    }
+  }
+
+  private boolean endsDuringACollection(Runnable copy) {
+    first.synchronize();
+    CompletableFuture<Void> copying;
+    boolean ended;
+    try (var _ = rig.driver().hold(((Timeline.Holder) first).timeline().queue.handle())) {
+      long calls = rig.driver().calls(null);
+      copying = Threads.start(false, copy);
+      Threads.until(() -> copying.isDone() || rig.driver().calls(null) > calls);
+      // Its first call need not be the one that waits.
+      ThreadUtils.sleepQuietly(Duration.ofMillis(10));
+      System.gc();
+      ended = copying.isDone();
+    }
+    Threads.join(copying);
+    return ended;
   }
 }

@@ -2,10 +2,16 @@ package dev.gamboa.reliability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gamboa.Threads;
+import dev.gamboa.device.DeviceEvent;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import org.apache.commons.lang3.function.Failable;
 import org.junit.jupiter.api.Test;
 
 class TimedWaitsTest extends RigContract {
+  private static final Duration LEAST_GRACE = Duration.ofMillis(2);
+
   /** More than an HSA queue has room for. */
   @Test
   void pollingABusyStreamQueuesOneFence() throws InterruptedException {
@@ -27,15 +33,57 @@ class TimedWaitsTest extends RigContract {
     assertThat(rig.driver().calls(null)).isEqualTo(calls);
   }
 
-  /** Only the driver can tell of a shared stream, and on a busy machine it may be late once. */
+  /** A busy machine may make the driver late, but cannot make the grace short. */
   @Test
-  void aSharedStreamThatHasFinishedIsIdleAtOnce() throws InterruptedException {
+  void aSharedStreamThatHasFinishedIsIdleOrGetsItsGrace() throws InterruptedException {
     var _ = Rig.handleOf(first);
     int idle = 0;
     for (int i = 0; i < 20; i++) {
       first.synchronize();
-      idle += first.synchronize(Duration.ZERO) ? 1 : 0;
+      long start = System.nanoTime();
+      if (first.synchronize(Duration.ZERO)) {
+        idle++;
+      } else {
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(LEAST_GRACE);
+      }
     }
     assertThat(idle).isGreaterThanOrEqualTo(rig == Rig.CUDA || rig == Rig.HIP ? 20 : 1);
+  }
+
+  @Test
+  void aBusyStreamGetsAFewPausesOfGraceAndOnlyOnce() throws InterruptedException {
+    try (var _ = rig.hold(first)) {
+      long before = pauses();
+      long start = System.nanoTime();
+      assertThat(first.synchronize(Duration.ZERO)).isFalse();
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(LEAST_GRACE);
+      long after = pauses();
+      assertThat(after - before).isBetween(1L, 4L);
+      assertThat(first.synchronize(Duration.ZERO)).isFalse();
+      assertThat(pauses()).isEqualTo(after);
+    }
+  }
+
+  @Test
+  void anEventWithNoTimeIsOnlyPolled() throws InterruptedException {
+    DeviceEvent event;
+    try (var _ = rig.hold(first)) {
+      event = first.recordEvent();
+      int objects = rig.driver().leaks().size();
+      long pauses = pauses();
+      for (int i = 0; i < 100; i++) {
+        assertThat(event.await(Duration.ZERO)).isFalse();
+      }
+      assertThat(pauses()).isEqualTo(pauses);
+      assertThat(event.await(Duration.ofMillis(1))).isFalse();
+      assertThat(rig.driver().leaks()).hasSize(objects);
+    }
+    Threads.until(() -> Failable.call(() -> event.await(Duration.ZERO)));
+  }
+
+  private static long pauses() {
+    return ManagementFactory.getThreadMXBean()
+        .getThreadInfo(Thread.currentThread().threadId())
+        .getWaitedCount();
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import jdk.management.VirtualThreadSchedulerMXBean;
@@ -163,6 +164,47 @@ class VirtualThreadsTest extends RigContract {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aWaitWithoutALimitLeavesAnInterruptPending(boolean virtual) {
+    try (DeviceBuffer value = Data.upload(first, 0)) {
+      List<Runnable> waits =
+          List.of(
+              first::synchronize,
+              () -> first.recordEvent().await(),
+              () -> Data.ints(first, value),
+              first::close);
+      for (Runnable wait : waits) {
+        var pending =
+            new FutureTask<>(
+                () -> {
+                  wait.run();
+                  return Thread.interrupted();
+                });
+        try (var _ = rig.hold(first)) {
+          first.launch(add, Kernels.ONE, value, 1);
+          Thread thread = Threads.builder(virtual).start(pending);
+          awaitWaiter(pending);
+          thread.interrupt();
+          awaitWaiter(pending);
+          assertThat(pending).isNotDone();
+        }
+        assertThat(Threads.join(pending)).isTrue();
+      }
+      assertThat(Data.ints(second, value)).containsExactly(waits.size());
+    }
+  }
+
+  /** It is either inside the driver, or someone is polling for it. */
+  private void awaitWaiter(Future<?> wait) {
+    long calls = rig.driver().calls(null);
+    Threads.until(
+        () ->
+            wait.isDone()
+                || rig.driver().blockedThreads() > 0
+                || rig.driver().calls(null) > calls + 50);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInterruptedThreadCanDoEverything(boolean virtual) {
     Runnable interrupted =
         () -> {
           Thread.currentThread().interrupt();

@@ -21,6 +21,10 @@ import java.util.SplittableRandom;
 /** A seeded mix of operations on two streams, with a model of what each buffer must hold. */
 final class Workload implements AutoCloseable {
   private static final int SLOTS = 24;
+  private static final int SLICE_BYTES = 512;
+
+  /** How many operations the caller gets ahead of the device, at most. */
+  private static final int LEAD = 250;
 
   private final SplittableRandom random = new SplittableRandom(20);
   private final DeviceStream[] streams;
@@ -46,6 +50,9 @@ final class Workload implements AutoCloseable {
 
   void run(int operations) {
     for (int i = 0; i < operations; i++) {
+      if (i % LEAD == 0) {
+        Rig.catchUp(streams);
+      }
       int slot = random.nextInt(SLOTS);
       DeviceStream stream = streams[owners[slot]];
       switch (random.nextInt(waits ? 16 : 13)) {
@@ -80,6 +87,12 @@ final class Workload implements AutoCloseable {
   private void launch(int slot) {
     int amount = random.nextInt(100);
     streams[owners[slot]].launch(add, Kernels.ONE, buffers[slot], amount);
+    long parts = buffers[slot].byteSize() / SLICE_BYTES;
+    if (parts > 1) {
+      long offset = SLICE_BYTES * random.nextLong(1, parts);
+      DeviceBuffer slice = buffers[slot].slice(offset, 4L * random.nextInt(1, SLICE_BYTES / 4));
+      streams[owners[slot]].launch(add, Kernels.ONE, slice, 0);
+    }
     expected[slot] += amount;
   }
 
@@ -107,19 +120,22 @@ final class Workload implements AutoCloseable {
 
   /** The operations that make and destroy the driver's objects. */
   private void rarely(DeviceStream stream, int slot) {
-    switch (random.nextInt(40)) {
-      case 0 -> {
-        try (SharedBuffer shared = stream.device().allocateShared(4)) {
-          stream.copy(head(slot), shared);
-        }
-      }
+    switch (random.nextInt(waits ? 0 : 3, 40)) {
+      // These three wait.
+      case 0 -> giveBackBorrowed(stream, slot);
       case 1 -> {
         try (DeviceStream brief = stream.device().newStream();
             DeviceBuffer buffer = brief.allocate(64)) {
           brief.fill(buffer, (byte) 1);
         }
       }
-      case 2 -> {
+      case 2 -> Offload.on(stream).data(Mapping.to(MemorySegment.ofArray(new int[4]))).close();
+      case 4 -> {
+        try (SharedBuffer shared = stream.device().allocateShared(4)) {
+          stream.copy(head(slot), shared);
+        }
+      }
+      case 5 -> {
         var _ = stream.recordEvent().toFuture();
       }
       case 3 -> {
@@ -135,11 +151,8 @@ final class Workload implements AutoCloseable {
           expected[slot] += 3;
         }
       }
-      case 4 -> Offload.on(stream).data(Mapping.to(MemorySegment.ofArray(new int[4]))).close();
-      case 5 -> {
-        if (waits) {
-          giveBackBorrowed(stream, slot);
-        }
+      case 6 -> {
+        var _ = stream.downloadAsync(head(slot).as(int[].class));
       }
       default -> launch(slot);
     }
