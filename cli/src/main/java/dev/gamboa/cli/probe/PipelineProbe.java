@@ -25,7 +25,7 @@ final class PipelineProbe {
   private static final int COUNT = CHUNK / Integer.BYTES;
 
   private static final int PER_ITEM = 16;
-  private static final int MOST_ROUNDS = 1 << 12;
+  private static final int MOST_ROUNDS = 1 << 16;
 
   private final Kernel scramble;
   private final SharedBuffer in;
@@ -125,16 +125,18 @@ final class PipelineProbe {
     return whole.slice((long) index * CHUNK, CHUNK);
   }
 
-  /** A sample from every page, since Java would take seconds over the whole. */
+  /** All of the kernel's rounds come to one multiplication and one addition. */
   private void check(String what) {
+    int factor = 1;
+    int term = 0;
+    for (int round = 0; round < rounds; round++) {
+      factor *= 0x2c1b3c6d;
+      term = term * 0x2c1b3c6d + 1;
+    }
     MemorySegment given = in.segment();
     MemorySegment got = out.segment();
-    for (long i = 0; i < (long) COUNT * CHUNKS; i += 1021) {
-      int x = given.getAtIndex(JAVA_INT, i);
-      for (int round = 0; round < rounds; round++) {
-        x = (x ^ (x >>> 15)) * 0x2c1b3c6d + 1;
-      }
-      if (got.getAtIndex(JAVA_INT, i) != x) {
+    for (int i = 0; i < COUNT * CHUNKS; i++) {
+      if (got.getAtIndex(JAVA_INT, i) != given.getAtIndex(JAVA_INT, i) * factor + term) {
         throw new WrongResult(
             "with " + what.toLowerCase(Locale.ROOT) + ", element " + i + " is wrong");
       }

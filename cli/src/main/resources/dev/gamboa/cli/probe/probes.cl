@@ -30,7 +30,7 @@ kernel void copy_late(global const int *from, global int *to, ulong steps, uint 
 kernel void scramble(global uint *values, int count, int rounds) {
   for (int i = get_global_id(0); i < count; i += get_global_size(0)) {
     uint x = values[i];
-    for (int turn = 0; turn < rounds; turn++) x = (x ^ (x >> 15)) * 0x2c1b3c6du + 1;
+    for (int turn = 0; turn < rounds; turn++) x = x * 0x2c1b3c6du + 1;
     values[i] = x;
   }
 }
