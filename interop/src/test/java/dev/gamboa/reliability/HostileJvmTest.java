@@ -98,9 +98,8 @@ class HostileJvmTest {
     }
   }
 
-  /** On HSA an overflow can fall between counting a packet and writing it, which is not undone. */
   @ParameterizedTest
-  @CsvSource({"opencl, 60", "cuda, 10", "hip, 10"})
+  @CsvSource({"opencl, 60", "cuda, 10", "hip, 10", "hsa, 10"})
   void aCaughtStackOverflowLeavesTheStreamUsable(String runtime, int paddings) {
     assertThat(run(Overflows.class, runtime, "-Dpaddings=" + Effort.of(paddings, 60)))
         .endsWith("read 42\nclosed\n");
