@@ -170,7 +170,6 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDevicept
     return hipSuccess;
 }
 
-#if POSED_MAJOR >= 6
 hipError_t hipMemGetAccess(unsigned long long *flags, const hipMemLocation *location, void *pointer) {
     ENTER();
     REQUIRE(flags && location && location->type == hipMemLocationTypeDevice);
@@ -179,7 +178,6 @@ hipError_t hipMemGetAccess(unsigned long long *flags, const hipMemLocation *loca
     *flags = hipMemAccessFlagsProtReadWrite;
     return hipSuccess;
 }
-#endif
 
 /* ROCm 5 numbers host and device memory one lower, and has no type for managed memory. */
 static hipMemoryType type_of(const struct allocation *allocation) {

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * any thread; a wait parks a virtual thread and frees its carrier.
  *
  * <p>While native code is capturing the stream into a graph, only {@code launch}, {@code replay},
- * {@code call}, {@code fill}, {@code borrow} and buffer-to-buffer {@code copy} are allowed, {@code
- * close} does not wait, and the caller keeps open whatever the graph uses.
+ * {@code call}, {@code fill}, {@code borrow}, {@code view} and buffer-to-buffer {@code copy} are
+ * allowed, {@code close} does not wait, and the caller keeps open whatever the graph uses.
  *
  * {@snippet :
  * try (DeviceStream stream = device.newStream();

@@ -132,7 +132,7 @@ class HsaQueueTest {
                   return Data.ints(free.stream(), unrelated);
                 });
         assertThat(seen).containsExactly(0x01010101);
-        assertThat(Data.ints(free.stream(), target)).containsExactly(6);
+        assertThat(Data.ints(free.stream(), target.unordered())).containsExactly(6);
       }
       assertThat(Data.ints(stream, target)).containsExactly(fill ? 0 : 5);
     }

@@ -439,7 +439,7 @@ public final class Timeline implements Progress {
           "Cannot "
               + operation
               + " while the stream is being captured into a graph; only launch, replay, call,"
-              + " fill, borrow and buffer-to-buffer copy are allowed");
+              + " fill, borrow, view and buffer-to-buffer copy are allowed");
     }
   }
 
