@@ -50,9 +50,9 @@ record BlockingCopy(Direction direction, boolean maps)
     long address = queue.map(buffer.memory, buffer.offset, bytes, direction == Direction.UPLOAD);
     try {
       if (direction == Direction.UPLOAD) {
-        CopyCrew.copy(host, 0, Segments.ALL_MEMORY, address, bytes, bytes);
+        StagedCopy.copyOnHost(host, 0, Segments.ALL_MEMORY, address, bytes, bytes);
       } else {
-        CopyCrew.copy(Segments.ALL_MEMORY, address, host, 0, bytes, bytes);
+        StagedCopy.copyOnHost(Segments.ALL_MEMORY, address, host, 0, bytes, bytes);
       }
     } finally {
       queue.unmap(buffer.memory, address);

@@ -23,9 +23,6 @@ final class CopyCrew {
               Runtime.getRuntime().availableProcessors())
           - 1;
 
-  /** A smaller copy is not worth waking a thread for. */
-  private static final long LEAST_BYTES = 4 << 20;
-
   private static final long PIECE_BYTES = 256 << 10;
 
   /** Long enough to bridge the gap between two staging slots of one transfer. */
@@ -53,19 +50,14 @@ final class CopyCrew {
 
   private CopyCrew() {}
 
-  /**
-   * The calling thread must be allowed to access both segments, and both ranges must fit.
-   *
-   * @param whole the size of the copy that this is a piece of
-   */
+  /** The calling thread must be allowed to access both segments, and both ranges must fit. */
   static void copy(
       MemorySegment source,
       long sourceOffset,
       MemorySegment target,
       long targetOffset,
-      long bytes,
-      long whole) {
-    if (whole < LEAST_BYTES || HELPERS == 0 || !CREW.busy.compareAndSet(false, true)) {
+      long bytes) {
+    if (HELPERS == 0 || !CREW.busy.compareAndSet(false, true)) {
       Segments.copy(source, sourceOffset, target, targetOffset, bytes);
       return;
     }

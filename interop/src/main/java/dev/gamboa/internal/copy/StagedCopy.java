@@ -11,6 +11,7 @@ import dev.gamboa.internal.pool.Allocator;
 import dev.gamboa.internal.pool.StagingPool.Slot;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.HostWait;
+import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -18,6 +19,8 @@ import java.lang.foreign.MemorySegment;
  * copy of one piece overlaps the transfer of another.
  */
 final class StagedCopy {
+  private static final long CREW_BYTES = 4 << 20;
+
   /** The stream's next wait tells when its slot is free, so it needs no fence. */
   private static final Piece ONLY_UP = new Piece(Direction.UPLOAD, Operation.Ending.QUEUED);
 
@@ -86,6 +89,21 @@ final class StagedCopy {
     }
   }
 
+  /** Copies one piece, with the help of other threads if the whole is worth waking them. */
+  static void copyOnHost(
+      MemorySegment source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes,
+      long whole) {
+    if (whole < CREW_BYTES) {
+      Segments.copy(source, sourceOffset, target, targetOffset, bytes);
+    } else {
+      CopyCrew.copy(source, sourceOffset, target, targetOffset, bytes);
+    }
+  }
+
   private static Slot take(Allocator stream, long at, long end) {
     return stream.staging.take(Math.min(LARGEST_SLOT, end - at), true);
   }
@@ -94,7 +112,7 @@ final class StagedCopy {
     for (long at = 0; at < end; at += LARGEST_SLOT) {
       Slot slot = take(stream, at, end);
       try {
-        CopyCrew.copy(source, at, slot.memory.host(), slot.offset(), slot.bytes(), end);
+        copyOnHost(source, at, slot.memory.host(), slot.offset(), slot.bytes(), end);
         (end <= LARGEST_SLOT ? ONLY_UP : UP).submit(stream, target, slot, at);
       } finally {
         stream.staging.giveBack(slot);
@@ -108,7 +126,7 @@ final class StagedCopy {
     try {
       MemorySegment landing = slot.landing();
       BlockingCopy.READ.run(stream.timeline, landing, source, bytes);
-      CopyCrew.copy(landing, 0, target, 0, bytes, bytes);
+      copyOnHost(landing, 0, target, 0, bytes, bytes);
     } catch (DeviceException e) {
       throw mayStillRun(stream, slot, e);
     } finally {
@@ -130,7 +148,7 @@ final class StagedCopy {
         if (arriving != null) {
           arriving.awaitContents();
           MemorySegment piece = arriving.memory.host();
-          CopyCrew.copy(piece, arriving.offset(), target, at - LARGEST_SLOT, arriving.bytes(), end);
+          copyOnHost(piece, arriving.offset(), target, at - LARGEST_SLOT, arriving.bytes(), end);
           stream.staging.giveBack(arriving);
         }
         arriving = next;
