@@ -140,9 +140,16 @@ class OverlapTest extends RigContract {
 
   private long callsOf(Runnable work) {
     assumeTrue(rig != Rig.HSA, "Its counts vary with the polling of signals");
-    long before = rig.driver().calls(null);
+    long before = calls();
     work.run();
-    return rig.driver().calls(null) - before;
+    return calls() - before;
+  }
+
+  /** OpenCL asks after a command only if it was still running, so there only ordering counts. */
+  private long calls() {
+    return rig == Rig.OPENCL
+        ? rig.driver().calls(rig.eventRecord) + rig.driver().calls("clEnqueueBarrierWithWaitList")
+        : rig.driver().calls(null);
   }
 
   @Test

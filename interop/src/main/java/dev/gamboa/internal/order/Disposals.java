@@ -166,7 +166,7 @@ public final class Disposals {
     if (waiting.size() <= foundBusy) {
       return null;
     }
-    Map.Entry<Timeline, Queue<Disposal>> first = waiting.firstEntry();
+    Map.Entry<Timeline, Queue<Disposal>> first = waiting.pollFirstEntry();
     waiting.putLast(first.getKey(), first.getValue());
     return first.getKey();
   }

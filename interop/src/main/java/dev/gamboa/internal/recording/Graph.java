@@ -78,7 +78,7 @@ final class Graph {
         "A recorded call queued nothing on the stream that it was given, so no replay would do its"
             + " work. Give its library that stream inside the call");
     CoreLaunch launch = step.launch();
-    return launch != null && launch.hasNode() ? capture.latestNode() : 0;
+    return launch != null && launch.hasNode() && capture.updatesNodes() ? capture.latestNode() : 0;
   }
 
   /** Has the memory that its calls allocated outlive a replay. Returns false if some is closed. */

@@ -7,8 +7,11 @@ public interface BackendGraph {
     /** Returns the stream whose operations become the graph's. */
     BackendStream stream();
 
-    /** Returns the node of the launch just queued, or 0 if this driver cannot update it. */
+    /** Returns the node of the launch just queued. After any work, the number is a new one. */
     long latestNode();
+
+    /** Returns whether this driver can update the node of a launch. */
+    boolean updatesNodes();
   }
 
   /** Queues the operations on a stream that is {@link BackendStream.Capturable}, under its lock. */

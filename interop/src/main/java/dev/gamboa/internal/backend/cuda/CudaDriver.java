@@ -412,6 +412,11 @@ final class CudaDriver extends Driver {
   }
 
   @Override
+  protected boolean updatesNodes() {
+    return GraphNodes.UPDATES;
+  }
+
+  @Override
   protected long latestNode(MemorySegment stream, Arena arena) {
     MemorySegment list = arena.allocate(JAVA_LONG);
     MemorySegment count = arena.allocate(JAVA_LONG);

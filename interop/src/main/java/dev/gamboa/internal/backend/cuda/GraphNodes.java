@@ -13,27 +13,24 @@ import java.lang.ref.Reference;
 
 /** The calls that update a launch in a graph. CUDA 12.0 has them all. */
 final class GraphNodes {
-  private static final boolean UPDATES =
-      Cuda.library().hasSymbol("cuGraphExecKernelNodeSetParams_v2");
+  static final boolean UPDATES = Cuda.library().hasSymbol("cuGraphExecKernelNodeSetParams_v2");
 
   /** 12.3. The older form fails where an edge has data, as after a library's dependent launch. */
   private static final boolean EDGE_DATA = Cuda.library().hasSymbol("cuStreamGetCaptureInfo_v3");
 
   private GraphNodes() {}
 
-  /** Returns the list and the count of the nodes that end a capture; the count may stay 0. */
+  /** Returns the list and the count of the nodes that end a capture. Any driver with graphs can. */
   static void dependencies(
       MemorySegment stream, MemorySegment list, MemorySegment count, Arena arena) {
     MemorySegment status = arena.allocate(JAVA_INT);
     MemorySegment none = MemorySegment.NULL;
-    if (UPDATES) {
-      check(
-          EDGE_DATA
-              ? Cuda.cuStreamGetCaptureInfo_v3(
-                  stream, status, none, none, list, arena.allocate(ADDRESS), count)
-              : Cuda.cuStreamGetCaptureInfo_v2(stream, status, none, none, list, count),
-          "cuStreamGetCaptureInfo");
-    }
+    check(
+        EDGE_DATA
+            ? Cuda.cuStreamGetCaptureInfo_v3(
+                stream, status, none, none, list, arena.allocate(ADDRESS), count)
+            : Cuda.cuStreamGetCaptureInfo_v2(stream, status, none, none, list, count),
+        "cuStreamGetCaptureInfo");
   }
 
   static void update(

@@ -187,8 +187,12 @@ public abstract class Driver {
 
   protected abstract MemorySegment endCapture(MemorySegment stream, MemorySegment cell);
 
-  /** Returns the node that a capturing stream's next one would follow, or 0 if none is told. */
+  /** Returns the node that a capturing stream's next one would follow, or 0 at first. */
   protected abstract long latestNode(MemorySegment stream, Arena arena);
+
+  protected boolean updatesNodes() {
+    return true;
+  }
 
   /** Returns how many updates of its nodes a graph should get in its life. */
   protected long updatesPerGraph() {

@@ -25,6 +25,11 @@ record DriverGraph(
 
   private record Capturing(Driver driver, BackendStream stream) implements Capture {
     @Override
+    public boolean updatesNodes() {
+      return driver.updatesNodes();
+    }
+
+    @Override
     public long latestNode() {
       try (Arena arena = Arena.ofConfined()) {
         return driver.call(_ -> driver.latestNode(stream.handle(), arena));

@@ -47,7 +47,7 @@ class DriverSymbolsTest {
           Map.entry("cuModuleGetFunctionCount", "cuModuleEnumerateFunctions"),
           Map.entry("cuOccupancyMaxActiveClusters", "cuOccupancyMaxActiveClusters"),
           Map.entry("cuStreamGetId", "cuStreamGetId"),
-          Map.entry("cuStreamGetCaptureInfo_v2", "cuGraphExecKernelNodeSetParams_v2"),
+          Map.entry("cuStreamGetCaptureInfo_v2", "cuGraphInstantiateWithFlags"),
           Map.entry("cuStreamGetCaptureInfo_v3", "cuStreamGetCaptureInfo_v3"));
 
   private static final Set<String> CALLED =
