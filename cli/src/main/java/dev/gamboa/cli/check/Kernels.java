@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.gamboa.device.Device;
 import dev.gamboa.device.Source;
 import dev.gamboa.offload.Arguments;
 import dev.gamboa.offload.ContextSelector;
@@ -18,8 +19,10 @@ final class Kernels implements AutoCloseable {
   static final Source BASIC = source("basic.cl");
   static final Source LAUNCHES = source("launches.cl");
 
+  private final Device device;
+
   final Variants affine =
-      Variants.builder("affine", Kernels::affineOnHost)
+      Variants.builder("affine", this::affineIfOnHost)
           .kernel("affine", ContextSelector.any(), BASIC)
           .build();
   final Variants scaleAndSum = deviceOnly("scale_and_sum", BASIC);
@@ -28,6 +31,23 @@ final class Kernels implements AutoCloseable {
   final Variants floatMath = deviceOnly("math", source("math.cl").withOptions("-DREAL=float"));
   final Variants doubleMath = deviceOnly("math", source("math.cl").withOptions("-DREAL=double"));
 
+  Kernels(Device device) {
+    this.device = device;
+  }
+
+  private void affineIfOnHost(Arguments arguments) {
+    if (!device.isHost()) {
+      refuseFallBack("affine");
+    }
+    affineOnHost(arguments);
+  }
+
+  /** Offload hides a missing compiler behind the host, and a check of the device has to name it. */
+  private void refuseFallBack(String kernel) {
+    device.compile(BASIC).close();
+    Expect.that(false, kernel + " ran on the host");
+  }
+
   static void affineOnHost(Arguments arguments) {
     for (int i = 0; i < arguments.getInt(4); i++) {
       int x = arguments.segment(0).getAtIndex(JAVA_INT, i);
@@ -35,8 +55,8 @@ final class Kernels implements AutoCloseable {
     }
   }
 
-  private static Variants deviceOnly(String kernel, Source source) {
-    return Variants.builder(kernel, _ -> Expect.that(false, kernel + " ran on the host"))
+  private Variants deviceOnly(String kernel, Source source) {
+    return Variants.builder(kernel, _ -> refuseFallBack(kernel))
         .kernel(kernel, ContextSelector.any(), source)
         .build();
   }

@@ -43,7 +43,7 @@ public final class Worker {
   }
 
   private static void runCells(Device device, List<Cell> cells) {
-    try (Kernels kernels = new Kernels()) {
+    try (Kernels kernels = new Kernels(device)) {
       for (Cell cell : cells) {
         Outcome outcome = run(device, cell, kernels);
         send(new Message(null, null, outcome));
