@@ -43,7 +43,7 @@ final class Kernels implements AutoCloseable {
   }
 
   /** Offload hides a missing compiler behind the host, and a check of the device has to name it. */
-  private void refuseFallBack(String kernel) {
+  void refuseFallBack(String kernel) {
     device.compile(BASIC).close();
     Expect.that(false, kernel + " ran on the host");
   }

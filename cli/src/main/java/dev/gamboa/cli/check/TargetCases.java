@@ -67,7 +67,7 @@ final class TargetCases {
     String isa = info.architecture().replaceFirst(":.*", "");
     // The best comes first, because a tie goes to the last.
     Variants.Builder builder =
-        Variants.builder("base", _ -> {})
+        Variants.builder("base", _ -> trial.kernels.refuseFallBack("base"))
             .host("for_host", ContextSelector.kind(DeviceKind.HOST), TargetCases::scoreOnHost);
     if (!isa.isEmpty()) {
       builder.kernel("for_isa", ContextSelector.isa(isa), Kernels.BASIC);
