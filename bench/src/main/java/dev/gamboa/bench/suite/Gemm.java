@@ -16,6 +16,8 @@ final class Gemm implements Workload {
   /** Every row of the result is checked in so many columns, since Java is slow at the whole. */
   private static final int CHECKED_COLUMNS = 2;
 
+  private static final int WARM_UP_CALLS = 6000;
+
   private final Rig rig;
   private final int side;
   private final Blas blas;
@@ -59,6 +61,13 @@ final class Gemm implements Workload {
     Matrix<float[]> first = Matrix.of(a, side, side);
     Matrix<float[]> second = Matrix.of(b, side, side);
     Matrix<float[]> product = Matrix.of(c, side, side);
+    // A product takes so long that the timed ones alone would leave our side of it interpreted.
+    Matrix<float[]> one = Matrix.of(a.subarray(0, 1), 1, 1);
+    Matrix<float[]> square = Matrix.of(c.subarray(0, 1), 1, 1);
+    for (int i = 0; i < WARM_UP_CALLS; i++) {
+      blas.gemm(stream, one, one, square);
+      stream.synchronize();
+    }
     return count -> {
       for (int i = 0; i < count; i++) {
         blas.gemm(stream, first, second, product);

@@ -1,18 +1,24 @@
 package dev.gamboa.internal.order;
 
+import dev.gamboa.internal.support.Pauses;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /** The user's calls that have one stream's handle, and that its close has to wait for. */
 public final class OpenCalls {
-  /** A thread is here once for each call that it is in. */
-  private final List<Thread> callers = new ArrayList<>();
+  private static final AtomicLongFieldUpdater<OpenCalls> FIRST =
+      AtomicLongFieldUpdater.newUpdater(OpenCalls.class, "first");
 
-  private CompletableFuture<Boolean> over = new CompletableFuture<>();
-  private boolean ending;
+  /** The id of one thread that is in a call, or 0. Mostly there is no other, and so no lock. */
+  private volatile long first;
+
+  /** A thread is here once for each further call that it is in. */
+  private final List<Thread> others = new ArrayList<>();
+
+  private volatile boolean ending;
 
   OpenCalls() {}
 
@@ -26,38 +32,49 @@ public final class OpenCalls {
     }
   }
 
-  public synchronized void enter() {
-    if (ending && !callers.contains(Thread.currentThread())) {
-      throw new IllegalStateException("The stream is closed");
+  public void enter() {
+    if (FIRST.compareAndSet(this, 0, Thread.currentThread().threadId())) {
+      if (!ending) {
+        return;
+      }
+      first = 0;
     }
-    callers.add(Thread.currentThread());
+    enterBesideOthers();
   }
 
-  public synchronized void leave() {
-    callers.remove(Thread.currentThread());
-    if (ending && callers.isEmpty()) {
-      over.complete(true);
+  private synchronized void enterBesideOthers() {
+    Validate.validState(!ending || isInCall(), "The stream is closed");
+    others.add(Thread.currentThread());
+  }
+
+  /** A thread's calls nest, but only their number matters, so any of its entries may go. */
+  public void leave() {
+    if (first == Thread.currentThread().threadId()) {
+      FIRST.lazySet(this, 0);
+    } else {
+      synchronized (this) {
+        others.remove(Thread.currentThread());
+      }
     }
   }
 
-  synchronized void resume() {
+  private synchronized boolean isInCall() {
+    return first == Thread.currentThread().threadId() || others.contains(Thread.currentThread());
+  }
+
+  private synchronized boolean isEmpty() {
+    return first == 0 && others.isEmpty();
+  }
+
+  void resume() {
     ending = false;
-    over = new CompletableFuture<>();
   }
 
   /** Refuses new calls, and waits for those in progress. */
   void end() {
-    CompletableFuture<Boolean> last;
-    synchronized (this) {
-      last = over;
-      Validate.validState(
-          !callers.contains(Thread.currentThread()),
-          "Cannot close a stream inside a call on it; close it afterwards");
-      ending = true;
-      if (callers.isEmpty()) {
-        return;
-      }
-    }
-    var _ = last.join();
+    Validate.validState(
+        !isInCall(), "Cannot close a stream inside a call on it; close it afterwards");
+    ending = true;
+    Pauses.until(this::isEmpty);
   }
 }

@@ -57,6 +57,29 @@ final class OpenClContext implements BackendContext {
         new Traits(false, facts.type() == DeviceType.CPU && facts.hasUnifiedMemory(), false);
   }
 
+  /** Staging memory of a CPU device, which has no use for pinning. */
+  private record Unpinned(HostBlock block) implements BackendMemory {
+    @Override
+    public MemorySegment handle() {
+      return MemorySegment.NULL;
+    }
+
+    @Override
+    public MemorySegment host() {
+      return block.segment();
+    }
+
+    @Override
+    public boolean isZeroCopy() {
+      return true;
+    }
+
+    @Override
+    public void release() {
+      block.release();
+    }
+  }
+
   void check(int status, String call) {
     if (status != 0) {
       throw diagnosed(OpenClStatus.failure(status, call));
@@ -234,7 +257,9 @@ final class OpenClContext implements BackendContext {
 
   @Override
   public BackendMemory allocateStaging(long byteSize) {
-    return OpenClHostBuffer.pinned(this, byteSize);
+    return traits.usesHostMemory()
+        ? new Unpinned(HostBlock.allocate(ForeignRuntime.OPENCL, byteSize))
+        : OpenClHostBuffer.pinned(this, byteSize);
   }
 
   @Override

@@ -23,7 +23,7 @@ record Quirks(
         platform.equals("rusticl"),
         platform.startsWith("NVIDIA"),
         platform.equals("Portable Computing Language")
-            && facts.name().matches("(basic|cpu-minimal)-.*"),
+            && (facts.name().startsWith("basic-") || facts.name().startsWith("cpu-minimal-")),
         apple && facts.name().startsWith("Apple ") ? 125.0 / 3 : 1);
   }
 }
