@@ -50,4 +50,9 @@ public final class Threads {
       LockSupport.parkNanos(200_000);
     }
   }
+
+  public static boolean isWaiting(Thread thread) {
+    Thread.State state = thread.getState();
+    return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+  }
 }

@@ -83,7 +83,7 @@ class InteropViewsTest extends DeviceContract {
           () -> {
             assertThatIllegalStateException().isThrownBy(stream::close);
             closer.start();
-            Threads.until(() -> closer.getState() == Thread.State.WAITING || !closer.isAlive());
+            Threads.until(() -> Threads.isWaiting(closer) || !closer.isAlive());
             assertThat(closer.isAlive()).isTrue();
             stream.synchronize();
           });

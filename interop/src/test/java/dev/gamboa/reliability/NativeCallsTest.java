@@ -128,7 +128,7 @@ class NativeCallsTest {
       io.run(
           () -> {
             closer.start();
-            Threads.until(() -> closer.getState() == Thread.State.WAITING);
+            Threads.until(() -> Threads.isWaiting(closer));
             assertThat(released).isFalse();
           },
           borrowed);
@@ -149,7 +149,7 @@ class NativeCallsTest {
                 .isThrownBy(stream::close)
                 .withMessageContaining("inside a call");
             closer.start();
-            Threads.until(() -> closer.getState() == Thread.State.WAITING);
+            Threads.until(() -> Threads.isWaiting(closer));
             stream.fill(value, (byte) 0);
           },
           value);
