@@ -47,6 +47,8 @@ public final class HipBackend implements Backend {
 
   @Override
   public Discovery discover() {
+    // Or else a free or a wait in HIP 7 keeps other threads from a busy stream until it is idle.
+    SignalGuard.tellDrivers("DEBUG_CLR_BATCH_CPU_SYNC_SIZE", "0");
     // Now, before an OpenCL driver can bring in a libstdc++ that is too old for it.
     var _ = compiler.library();
     Libraries.require(runtime(), Hip.library(), REQUIRED);
