@@ -24,9 +24,12 @@ import dev.gamboa.device.Program;
 import dev.gamboa.device.SharedBuffer;
 import dev.gamboa.device.Source;
 import dev.gamboa.device.Vendor;
+import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.Property;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LaunchTest extends KernelContract {
@@ -163,6 +166,47 @@ class LaunchTest extends KernelContract {
             .isThrownBy(
                 () -> stream.launch(kernel("add"), Grid.covering(1), whole.slice(4, 4), 7, 1))
             .withMessageContaining("sliceAlignment");
+      }
+    }
+  }
+
+  /** PoCL 7 uses freed memory if a sub-buffer ends while its parent gets a command. */
+  @Test
+  @Tag("threads")
+  void launchesOnSlicesMixWithWorkOnTheWhole() {
+    int unit = Math.max(4, device.info().sliceAlignment());
+    int rounds = device.runtimes().contains(ForeignRuntime.OPENCL) ? 2000 : 20;
+    Kernel add = kernel("add");
+    try (DeviceBuffer whole = upload(stream, new int[3 * unit / 4])) {
+      for (int round = 0; round < rounds; round++) {
+        stream.launch(add, Grid.covering(1), whole.slice(unit, 4), 1, 1);
+        stream.launch(add, Grid.covering(1), whole.slice(2L * unit, 4), 2, 1);
+        stream.fillInt(whole.slice(0, 4), round);
+        if (round % 4 == 0) {
+          stream.synchronize();
+        }
+      }
+      int[] values = ints(stream, whole);
+      assertThat(new int[] {values[0], values[unit / 4], values[unit / 2]})
+          .containsExactly(rounds - 1, rounds, 2 * rounds);
+    }
+  }
+
+  @Test
+  void aBlockWhoseSliceHadAHandleIsSafeToAllocateAgain() {
+    int unit = Math.max(4, device.info().sliceAlignment());
+    int rounds = device.runtimes().contains(ForeignRuntime.OPENCL) ? 2000 : 20;
+    try (Interop io = Interop.of(stream)) {
+      MemorySegment queue = io.getPtr(Property.TARGETSYNC);
+      for (int round = 0; round < rounds; round++) {
+        try (DeviceBuffer whole = stream.allocate(2L * unit)) {
+          DeviceBuffer part = whole.slice(unit, 4);
+          stream.fillInt(whole, 0);
+          io.run(() -> io.check(Native.fill(io, queue, part.handle(), 4, 1), "fill"), part);
+          if (round % 4 == 0) {
+            assertThat(ints(stream, part)).containsExactly(0x01010101);
+          }
+        }
       }
     }
   }

@@ -55,11 +55,12 @@ public final class PooledBuffer extends CoreBuffer {
   }
 
   private void release(Timeline[] users) {
-    boolean plain = users.length == 1 && users[0] == home.timeline && !hasParts();
-    if (block.exported || !plain || !home.keep(block)) {
+    // PoCL 7 may crash if a buffer gets a command while one of its sub-buffers is released.
+    boolean retires = block.exported || hasParts();
+    if (retires || users.length != 1 || users[0] != home.timeline || !home.keep(block)) {
       Backlog after = Backlog.behind(users);
       disposeParts(after);
-      if (block.exported) {
+      if (retires) {
         home.giveBackExported(block, after);
       } else {
         home.giveBack(block, after);

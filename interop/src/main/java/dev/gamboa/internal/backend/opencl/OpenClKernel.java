@@ -29,16 +29,15 @@ final class OpenClKernel implements BackendKernel {
   private final int[] heldSizes;
   private long heldSinceBuffer;
 
-  /** The sub-buffers of the launch that is being queued, by parameter, and room to make one. */
-  private final long[] parts;
-
-  private boolean hasParts;
+  private final LaunchParts parts;
+  private final boolean mapsParts;
   private final MemorySegment cell = Scratch.newCell();
 
   /** Native code has the handle, and may have set other arguments. */
   private boolean lent;
 
-  OpenClKernel(MemorySegment kernel, MemorySegment device) {
+  OpenClKernel(MemorySegment kernel, OpenClContext context) {
+    MemorySegment device = context.deviceId;
     this.kernel = kernel;
     ObjectInfo info =
         new ObjectInfo(
@@ -46,7 +45,8 @@ final class OpenClKernel implements BackendKernel {
     List<Parameter> parameters = new ArrayList<>();
     this.parameterCount = info.int32(OpenCl.CL_KERNEL_NUM_ARGS());
     this.heldBits = new long[parameterCount];
-    this.parts = new long[parameterCount];
+    this.parts = new LaunchParts(context, parameterCount);
+    this.mapsParts = context.quirks.racesOnSubBuffers();
     this.heldSizes = new int[parameterCount];
     for (int i = 0; i < parameterCount; i++) {
       parameters.add(parameter(kernel, i));
@@ -130,6 +130,22 @@ final class OpenClKernel implements BackendKernel {
       MemorySegment globalSize,
       MemorySegment localSize,
       MemorySegment event) {
+    for (int i = 0; mapsParts && i < parameterCount; i++) {
+      if (call.wholeOf(i) != null) {
+        synchronized (LaunchParts.MAPPING) {
+          return setAndEnqueue(queue, call, globalSize, localSize, event);
+        }
+      }
+    }
+    return setAndEnqueue(queue, call, globalSize, localSize, event);
+  }
+
+  private int setAndEnqueue(
+      MemorySegment queue,
+      KernelCall call,
+      MemorySegment globalSize,
+      MemorySegment localSize,
+      MemorySegment event) {
     // A new buffer may have the handle of a released one, of which the driver keeps details.
     long latestBuffer = OpenClBuffer.count();
     if (lent || heldSinceBuffer != latestBuffer) {
@@ -139,7 +155,7 @@ final class OpenClKernel implements BackendKernel {
     try {
       for (int i = 0; i < parameterCount; i++) {
         if (call.wholeOf(i) instanceof OpenClBuffer whole) {
-          setPart(i, whole.newSubBuffer(call.bits(i), call.partBytes(i), cell));
+          setPart(i, parts.open(queue, whole, call.bits(i), call.partBytes(i)));
         } else if (heldSizes[i] == 0
             || heldSizes[i] != call.size(i)
             || heldBits[i] != call.bits(i)) {
@@ -149,29 +165,14 @@ final class OpenClKernel implements BackendKernel {
       return OpenCl.clEnqueueNDRangeKernel(
           queue, kernel, call.dimensions(), NULL, globalSize, localSize, 0, NULL, event);
     } finally {
-      if (hasParts) {
-        releaseParts();
-      }
+      parts.close(queue);
     }
   }
 
   private void setPart(int index, long part) {
-    parts[index] = part;
-    hasParts = true;
     heldSizes[index] = 0;
     cell.set(JAVA_LONG, 0, part);
     check(OpenCl.clSetKernelArg(kernel, index, Long.BYTES, cell), "clSetKernelArg");
-  }
-
-  /** The driver keeps each until its command has run. That is queued, so this must not throw. */
-  private void releaseParts() {
-    hasParts = false;
-    for (int i = 0; i < parameterCount; i++) {
-      if (parts[i] != 0 && OpenCl.clReleaseMemObject(MemorySegment.ofAddress(parts[i])) != 0) {
-        var _ = OpenCl.clReleaseMemObject(MemorySegment.ofAddress(parts[i]));
-      }
-      parts[i] = 0;
-    }
   }
 
   private void set(int index, KernelCall call) {
