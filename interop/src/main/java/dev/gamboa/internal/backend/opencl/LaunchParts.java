@@ -19,31 +19,44 @@ final class LaunchParts {
 
   private record Mapping(MemorySegment whole, MemorySegment bytes) {}
 
-  private final OpenClContext context;
+  /** Whether slices are mapped. */
+  final boolean maps;
+
+  private final MemorySegment context;
   private final MemorySegment region = Scratch.newCell();
   private final Queue<Mapping> mappings = new ArrayDeque<>();
   private final long[] handles;
   private int count;
 
-  LaunchParts(OpenClContext context, int parameterCount) {
+  LaunchParts(MemorySegment context, Quirks quirks, int parameterCount) {
+    this.maps = quirks.racesOnSubBuffers();
     this.context = context;
     this.handles = new long[parameterCount];
   }
 
   /** Returns the handle of a new object for a slice. */
   long open(MemorySegment queue, OpenClBuffer whole, long offset, long length) {
-    long bytes = context.quirks.racesOnSubBuffers() ? map(queue, whole, offset, length) : 0;
-    long flags = OpenCl.CL_MEM_READ_WRITE() | OpenCl.CL_MEM_USE_HOST_PTR();
+    MemorySegment bytes = maps ? map(queue, whole, offset, length) : NULL;
     long handle =
-        bytes != 0
-            ? context.createBuffer(flags, length, MemorySegment.ofAddress(bytes)).address()
+        bytes.address() != 0
+            ? bufferOver(bytes, length)
             : whole.newSubBuffer(offset, length, region);
     handles[count++] = handle;
     return handle;
   }
 
-  /** Does not wait. Returns 0 if it cannot be mapped, as when its owner has shut the host out. */
-  private long map(MemorySegment queue, OpenClBuffer whole, long offset, long length) {
+  private long bufferOver(MemorySegment bytes, long length) {
+    long flags = OpenCl.CL_MEM_READ_WRITE() | OpenCl.CL_MEM_USE_HOST_PTR();
+    return OpenClStatus.create(
+            "clCreateBuffer",
+            status -> OpenCl.clCreateBuffer(context, flags, length, bytes, status))
+        .address();
+  }
+
+  /**
+   * Does not wait. Returns NULL if it cannot be mapped, as when its owner has shut the host out.
+   */
+  private MemorySegment map(MemorySegment queue, OpenClBuffer whole, long offset, long length) {
     MemorySegment bytes =
         OpenCl.clEnqueueMapBuffer(
             queue,
@@ -59,7 +72,7 @@ final class LaunchParts {
     if (bytes.address() != 0) {
       mappings.add(new Mapping(whole.handle(), bytes));
     }
-    return bytes.address();
+    return bytes;
   }
 
   /**

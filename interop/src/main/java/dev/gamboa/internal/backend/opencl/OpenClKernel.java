@@ -30,14 +30,12 @@ final class OpenClKernel implements BackendKernel {
   private long heldSinceBuffer;
 
   private final LaunchParts parts;
-  private final boolean mapsParts;
   private final MemorySegment cell = Scratch.newCell();
 
   /** Native code has the handle, and may have set other arguments. */
   private boolean lent;
 
-  OpenClKernel(MemorySegment kernel, OpenClContext context) {
-    MemorySegment device = context.deviceId;
+  OpenClKernel(MemorySegment kernel, MemorySegment context, MemorySegment device, Quirks quirks) {
     this.kernel = kernel;
     ObjectInfo info =
         new ObjectInfo(
@@ -45,8 +43,7 @@ final class OpenClKernel implements BackendKernel {
     List<Parameter> parameters = new ArrayList<>();
     this.parameterCount = info.int32(OpenCl.CL_KERNEL_NUM_ARGS());
     this.heldBits = new long[parameterCount];
-    this.parts = new LaunchParts(context, parameterCount);
-    this.mapsParts = context.quirks.racesOnSubBuffers();
+    this.parts = new LaunchParts(context, quirks, parameterCount);
     this.heldSizes = new int[parameterCount];
     for (int i = 0; i < parameterCount; i++) {
       parameters.add(parameter(kernel, i));
@@ -130,7 +127,7 @@ final class OpenClKernel implements BackendKernel {
       MemorySegment globalSize,
       MemorySegment localSize,
       MemorySegment event) {
-    for (int i = 0; mapsParts && i < parameterCount; i++) {
+    for (int i = 0; parts.maps && i < parameterCount; i++) {
       if (call.wholeOf(i) != null) {
         synchronized (LaunchParts.MAPPING) {
           return setAndEnqueue(queue, call, globalSize, localSize, event);

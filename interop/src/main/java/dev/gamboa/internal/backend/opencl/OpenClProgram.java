@@ -155,7 +155,7 @@ final class OpenClProgram implements BackendProgram {
       }
       context.check(status.get(JAVA_INT, 0), "clCreateKernel");
       kernels.push(kernel);
-      return new OpenClKernel(kernel, context);
+      return new OpenClKernel(kernel, context.handle, context.deviceId, context.quirks);
     }
   }
 
