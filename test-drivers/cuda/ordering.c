@@ -57,7 +57,7 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 
 CUresult cuStreamDestroy(CUstream stream) {
     ENTER();
-    return stream_destroy(stream);
+    return stream_destroy(stream, false);
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {

@@ -63,7 +63,7 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
 
 hipError_t hipStreamDestroy(hipStream_t stream) {
     ENTER();
-    RETURN(stream_destroy(stream));
+    RETURN(stream_destroy(stream, true));
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {

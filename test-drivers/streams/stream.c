@@ -164,7 +164,7 @@ int stream_open(void **handle, unsigned flags, int priority) {
     return STATUS_OK;
 }
 
-int stream_destroy(void *handle) {
+int stream_destroy(void *handle, bool waits_for_work) {
     if (is_default(handle)) {
         return violation(STATUS_INVALID_HANDLE, "a default stream cannot be destroyed");
     }
@@ -172,6 +172,7 @@ int stream_destroy(void *handle) {
     TRY(stream_resolve(handle, &stream));
     TRY(context_must_own(&stream->object));
     if (stream->capture) violation(0, "stream %p is still being captured", (void *)stream);
+    if (waits_for_work) mark_await(queue_end(&stream->queue));
     object_retire(&stream->object);
     return sticky_status(&stream->object);
 }

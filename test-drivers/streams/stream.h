@@ -57,7 +57,7 @@ void streams_await(struct context *context);
 
 /* The entry points, on handles. */
 int stream_open(void **stream, unsigned flags, int priority);
-int stream_destroy(void *stream);
+int stream_destroy(void *stream, bool waits_for_work);
 int stream_synchronize(void *stream);
 int stream_query(void *stream);
 int stream_flags(void *stream, unsigned *flags);

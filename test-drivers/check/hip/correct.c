@@ -54,6 +54,17 @@ CORRECT(work_runs_late) {
     EQUAL(5, read_int(device));
 }
 
+CORRECT(destroying_a_stream_waits_for_its_work) {
+    hipStream_t other;
+    OK(hipStreamCreateWithFlags(&other, hipStreamNonBlocking));
+    pinned[0] = 0;
+    OK(hipMemsetAsync(device, 1, 4, other));
+    OK(hipMemcpyAsync(pinned, device, 4, hipMemcpyDefault, other));
+    EQUAL(0, pinned[0]);
+    OK(hipStreamDestroy(other));
+    EQUAL(0x01010101, pinned[0]);
+}
+
 static void *free_block(void *block) { return (void *)hipFree(block); }
 
 CORRECT(free_waits_behind_a_gate) {

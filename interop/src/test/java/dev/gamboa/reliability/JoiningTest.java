@@ -223,9 +223,13 @@ class JoiningTest {
         }
         done = stream.recordEvent();
         joined.detach();
-        owner.destroyStream();
+        // HIP's destroy waits for the work, so there it has to come after the hold.
+        if (rig == Rig.CUDA) {
+          owner.destroyStream();
+        }
         assertThat(done.isDone()).isFalse();
       }
+      owner.destroyStream();
       try (kept;
           DeviceStream ours = device.newStream()) {
         assertThat(Data.ints(ours, kept)).containsExactly(42);
