@@ -31,6 +31,9 @@ final class GroupChoice {
       }
     }
     int most = Math.max(1, Math.min(left, device.maxGroupExtent(axis)));
+    if (grid.isExact()) {
+      most = Math.clamp(grid.extent(axis), 1, most);
+    }
     int preferred = Math.min(most, PREFERRED[grid.dimensions() - 1][axis]);
     int below = preferred;
     while (below > 0 && !fits(grid, clusters, device, axis, below)) {

@@ -9,7 +9,6 @@ public final class SizeClasses {
   private static final int GRANULE_BITS = 8;
   private static final int STEP_BITS = 4;
   private static final int STEPS = 1 << STEP_BITS;
-  static final int COUNT = of(MAX_BYTES) + 1;
 
   private SizeClasses() {}
 

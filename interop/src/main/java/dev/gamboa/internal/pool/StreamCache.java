@@ -2,6 +2,7 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.Timeline;
+import java.util.Arrays;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,8 @@ final class StreamCache {
   /** What the pool last counted here. Guarded by the pool's tally. */
   Amount counted = Amount.NONE;
 
-  private final @Nullable Block[] latest = new Block[SizeClasses.COUNT];
+  /** By size class. It grows on demand, since a stream that is joined for one launch needs none. */
+  private @Nullable Block[] latest = {};
 
   /** Where it enters itself at its first change since it was counted. */
   private final Queue<StreamCache> changedCaches;
@@ -45,6 +47,9 @@ final class StreamCache {
     if (closed) {
       return false;
     }
+    if (block.sizeClass >= latest.length) {
+      latest = Arrays.copyOf(latest, block.sizeClass + 1);
+    }
     count(block, 1);
     block.freedAt = freedAt;
     block.nextCached = latest[block.sizeClass];
@@ -53,7 +58,7 @@ final class StreamCache {
   }
 
   synchronized @Nullable Block pop(int sizeClass) {
-    Block block = latest[sizeClass];
+    Block block = sizeClass < latest.length ? latest[sizeClass] : null;
     if (block != null) {
       count(block, -1);
       latest[sizeClass] = block.nextCached;
