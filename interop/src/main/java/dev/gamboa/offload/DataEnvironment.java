@@ -16,7 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,15 +36,6 @@ final class DataEnvironment {
   DataEnvironment(DeviceStream stream) {
     this.stream = stream;
     this.table = PresentTable.of(stream.device());
-  }
-
-  private <T> T locked(Supplier<T> construct) {
-    table.lock.lock();
-    try {
-      return construct.get();
-    } finally {
-      table.lock.unlock();
-    }
   }
 
   private @Nullable Entry overlapping(HostRange range) {
@@ -88,14 +78,18 @@ final class DataEnvironment {
 
   /** Returns the entry that holds all of a range. */
   @Nullable Entry holding(HostRange range) {
-    Entry entry = locked(() -> overlapping(range));
-    return entry != null && entry.range.holds(range) && entry.scope.isAlive() ? entry : null;
+    synchronized (table) {
+      Entry entry = overlapping(range);
+      return entry != null && entry.range.holds(range) && entry.scope.isAlive() ? entry : null;
+    }
   }
 
   /** Returns a mapping's device memory, or null if it is absent. */
   @Nullable DeviceBuffer mapped(Mapping mapping) {
-    Entry entry = locked(() -> find(mapping));
-    return entry == null ? null : entry.slice(mapping.range);
+    synchronized (table) {
+      Entry entry = find(mapping);
+      return entry == null ? null : entry.slice(mapping.range);
+    }
   }
 
   /**
@@ -104,24 +98,23 @@ final class DataEnvironment {
    * @param allocates false to leave what is absent alone
    */
   List<Item> enter(List<Mapping> mappings, boolean allocates) {
-    return locked(
-        () -> {
-          // First, so that "present" is not satisfied by this construct's own allocations.
-          List<Item> items = findAll(mappings);
-          Set<Entry> created = new HashSet<>();
-          try {
-            if (allocates && !stream.device().isHost()) {
-              allocateAbsent(mappings, created);
-              items = findAll(mappings);
-            }
-            copyIn(items, item -> item.mapping.always || created.contains(item.entry));
-          } catch (RuntimeException | Error e) {
-            created.forEach(table::remove);
-            throw e;
-          }
-          counted(items).forEach(entry -> entry.count++);
-          return items;
-        });
+    synchronized (table) {
+      // First, so that "present" is not satisfied by this construct's own allocations.
+      List<Item> items = findAll(mappings);
+      Set<Entry> created = new HashSet<>();
+      try {
+        if (allocates && !stream.device().isHost()) {
+          allocateAbsent(mappings, created);
+          items = findAll(mappings);
+        }
+        copyIn(items, item -> item.mapping.always || created.contains(item.entry));
+      } catch (RuntimeException | Error e) {
+        created.forEach(table::remove);
+        throw e;
+      }
+      counted(items).forEach(entry -> entry.count++);
+      return items;
+    }
   }
 
   /** The largest first, so that an item inside another shares its entry whatever their order. */
@@ -164,7 +157,9 @@ final class DataEnvironment {
   private void awaitIfHostReads(List<Mapping> mappings, boolean updates) {
     boolean reads = false;
     for (Mapping mapping : mappings) {
-      reads |= locked(() -> followWriters(mapping, updates)) || mapping.copiesOut();
+      synchronized (table) {
+        reads |= followWriters(mapping, updates) || mapping.copiesOut();
+      }
     }
     if (reads) {
       stream.synchronize();
@@ -185,7 +180,9 @@ final class DataEnvironment {
 
   void exit(List<Mapping> mappings) {
     awaitIfHostReads(mappings, false);
-    var _ = locked(() -> leave(findAll(mappings), true));
+    synchronized (table) {
+      leave(findAll(mappings), true);
+    }
   }
 
   /** Leaves a construct that {@link #enter} began, first waiting if the host is going to read. */
@@ -200,17 +197,14 @@ final class DataEnvironment {
    * @param copiesBack false to undo the construct
    */
   void closeNow(List<Item> items, boolean copiesBack) {
-    var _ =
-        locked(
-            () ->
-                leave(
-                    items.stream()
-                        .filter(item -> item.entry != null && item.entry.count > 0)
-                        .toList(),
-                    copiesBack));
+    synchronized (table) {
+      leave(
+          items.stream().filter(item -> item.entry != null && item.entry.count > 0).toList(),
+          copiesBack);
+    }
   }
 
-  private List<Item> leave(List<Item> items, boolean copiesBack) {
+  private void leave(List<Item> items, boolean copiesBack) {
     Set<Entry> ending =
         counted(items.stream().filter(item -> item.mapping.type == Mapping.Type.DELETE).toList());
     counted(items).stream().filter(entry -> entry.count == 1).forEach(ending::add);
@@ -224,7 +218,6 @@ final class DataEnvironment {
     }
     counted(items).forEach(entry -> entry.count--);
     ending.forEach(table::remove);
-    return items;
   }
 
   /** Brings everything to the host before any of it lands, so that a failure changes nothing. */
@@ -257,13 +250,10 @@ final class DataEnvironment {
 
   void update(List<Mapping> mappings) {
     awaitIfHostReads(mappings.stream().filter(Mapping::copiesOut).toList(), true);
-    var _ =
-        locked(
-            () -> {
-              List<Item> items = findAll(mappings);
-              copyIn(items, _ -> true);
-              copyOut(copies(items, item -> item.mapping.copiesOut()));
-              return items;
-            });
+    synchronized (table) {
+      List<Item> items = findAll(mappings);
+      copyIn(items, _ -> true);
+      copyOut(copies(items, item -> item.mapping.copiesOut()));
+    }
   }
 }

@@ -2,7 +2,6 @@ package dev.gamboa.offload;
 
 import dev.gamboa.device.DeviceLostException;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * A structured data region, as {@code #pragma omp target data} makes. Close it before its stream.
@@ -11,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class DataRegion implements AutoCloseable {
   private final DataEnvironment environment;
   private final List<DataEnvironment.Item> items;
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Object lock = new Object();
   private boolean closed;
 
   DataRegion(DataEnvironment environment, List<DataEnvironment.Item> items) {
@@ -26,19 +25,18 @@ public final class DataRegion implements AutoCloseable {
    */
   @Override
   public void close() {
-    lock.lock();
-    try {
-      if (!closed) {
-        environment.close(items);
+    synchronized (lock) {
+      try {
+        if (!closed) {
+          environment.close(items);
+          closed = true;
+        }
+      } catch (DeviceLostException e) {
+        // No later try could bring the data back.
+        environment.closeNow(items, false);
         closed = true;
+        throw e;
       }
-    } catch (DeviceLostException e) {
-      // No later try could bring the data back.
-      environment.closeNow(items, false);
-      closed = true;
-      throw e;
-    } finally {
-      lock.unlock();
     }
   }
 }

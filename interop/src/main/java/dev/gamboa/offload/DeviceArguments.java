@@ -32,11 +32,11 @@ final class DeviceArguments implements AutoCloseable {
   private DeviceBuffer buffer(Item item, List<Object> values) {
     HostRange range = item.mapping().range;
     Entry entry = item.entry();
-    if (entry == null || range.size() == 0) {
-      return entry == null ? temporary(0) : entry.slice(range);
+    if (entry == null) {
+      return temporary(0);
     }
     int alignment = stream.device().info().sliceAlignment();
-    if (entry.offsetOf(range) % alignment == 0) {
+    if (range.size() == 0 || entry.offsetOf(range) % alignment == 0) {
       return entry.slice(range);
     }
     for (Object value : values) {

@@ -91,9 +91,7 @@ final class HostCall {
   private static Object resolve(Object value) {
     return switch (value) {
       case Item(Mapping mapping, Entry entry) ->
-          entry == null || entry.shared
-              ? mapping.segment
-              : entry.buffer.slice(entry.offsetOf(mapping.range), mapping.range.size());
+          entry == null || entry.shared ? mapping.segment : entry.slice(mapping.range);
       case SharedBuffer shared -> shared.segment();
       default -> value;
     };

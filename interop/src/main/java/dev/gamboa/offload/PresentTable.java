@@ -9,16 +9,15 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The disjoint host ranges that have a copy on one device. Look-up is logarithmic. */
+/**
+ * The disjoint host ranges that have a copy on one device. Look-up is logarithmic. Its monitor is
+ * held across a whole construct, copies included, so that no thread sees half of one.
+ */
 final class PresentTable {
   private static final Map<Device, PresentTable> OF_DEVICE = new WeakHashMap<>();
   private static final Object NATIVE = new Object();
-
-  /** Held across a whole construct, copies included, so that no thread sees half of one. */
-  final ReentrantLock lock = new ReentrantLock();
 
   private final IdentityHashMap<Object, NavigableMap<Long, Entry>> byArray =
       new IdentityHashMap<>();
