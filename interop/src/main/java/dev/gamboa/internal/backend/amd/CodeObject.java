@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.internal.backend.common.ElfImage;
-import dev.gamboa.internal.spi.Parameter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -13,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.Validate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Code for either runtime to load, with what it tells of its kernels.
@@ -66,11 +64,6 @@ public record CodeObject(
         .filter(symbol -> symbol.type() == ElfImage.STT_OBJECT && !symbol.name().contains("."))
         .map(ElfImage.Symbol::name)
         .toList();
-  }
-
-  public @Nullable List<Parameter> parametersOf(String kernel) {
-    KernelMetadata metadata = kernels.get(kernel);
-    return metadata == null ? null : metadata.facts().parameters();
   }
 
   private static ElfImage linkedAmdElf(ForeignRuntime runtime, byte[] bytes) {

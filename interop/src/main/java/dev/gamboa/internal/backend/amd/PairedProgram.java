@@ -9,14 +9,12 @@ import dev.gamboa.internal.spi.BackendKernel;
 import dev.gamboa.internal.spi.BackendProgram;
 import dev.gamboa.internal.spi.BackendStream;
 import dev.gamboa.internal.spi.KernelFacts;
-import dev.gamboa.internal.spi.Parameter;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Code that HIP has loaded, and that HSA loads too before its first launch on an HSA queue. */
-final class PairedProgram implements BackendProgram {
-  private final BackendProgram hip;
+final class PairedProgram implements AmdProgram {
+  private final AmdProgram hip;
   private final BackendContext hsaContext;
 
   private volatile @Nullable BackendProgram hsa;
@@ -64,7 +62,7 @@ final class PairedProgram implements BackendProgram {
   }
 
   PairedProgram(BackendProgram hip, BackendContext hsaContext) {
-    this.hip = hip;
+    this.hip = (AmdProgram) hip;
     this.hsaContext = hsaContext;
   }
 
@@ -93,18 +91,8 @@ final class PairedProgram implements BackendProgram {
   }
 
   @Override
-  public List<String> kernelNames() {
-    return hip.kernelNames();
-  }
-
-  @Override
-  public @Nullable List<Parameter> parametersOf(String kernel) {
-    return hip.parametersOf(kernel);
-  }
-
-  @Override
-  public List<String> variableNames() {
-    return hip.variableNames();
+  public CodeObject code() {
+    return hip.code();
   }
 
   @Override
@@ -126,11 +114,6 @@ final class PairedProgram implements BackendProgram {
   @Override
   public MemorySegment handle() {
     return hip.handle();
-  }
-
-  @Override
-  public byte[] binary() {
-    return hip.binary();
   }
 
   @Override

@@ -54,8 +54,8 @@ final class HipDevice implements AmdDevice {
     DeviceFacts.Builder found =
         DeviceFacts.builder(
             platform,
-            DeviceType
-                .GPU, // The name is empty for a card that libdrm's list of names does not have.
+            DeviceType.GPU,
+            // The name is empty for a card that libdrm's list of names does not have.
             StringUtils.defaultIfBlank(
                 text(Hip::hipDeviceGetName, "hipDeviceGetName"), target.processor()));
     found.architecture = target.toString();

@@ -8,18 +8,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.gamboa.bindings.hip.Hip;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.amd.AmdProgram;
 import dev.gamboa.internal.backend.amd.CodeObject;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
 import dev.gamboa.internal.backend.common.GrowingScratch;
 import dev.gamboa.internal.spi.BackendKernel;
-import dev.gamboa.internal.spi.BackendProgram;
 import dev.gamboa.internal.spi.KernelCall;
 import dev.gamboa.internal.spi.KernelFacts;
-import dev.gamboa.internal.spi.Parameter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param image the bytes that it was loaded from, which HIP keeps pointing into
  */
 record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, MemorySegment image)
-    implements BackendProgram {
+    implements AmdProgram {
 
   /** A {@code hipFunction_t}. */
   record Function(HipDriver driver, MemorySegment handle, KernelMetadata metadata)
@@ -140,21 +138,6 @@ record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, Memor
   }
 
   @Override
-  public List<String> kernelNames() {
-    return code.kernelNames();
-  }
-
-  @Override
-  public @Nullable List<Parameter> parametersOf(String kernel) {
-    return code.parametersOf(kernel);
-  }
-
-  @Override
-  public List<String> variableNames() {
-    return code.variables();
-  }
-
-  @Override
   public @Nullable Variable variable(String name) {
     if (!code.variables().contains(name)) {
       return null;
@@ -172,11 +155,6 @@ record HipProgram(HipDriver driver, MemorySegment module, CodeObject code, Memor
   @Override
   public MemorySegment handle() {
     return module;
-  }
-
-  @Override
-  public byte[] binary() {
-    return code.bytes().clone();
   }
 
   @Override

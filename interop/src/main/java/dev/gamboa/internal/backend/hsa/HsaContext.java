@@ -120,10 +120,6 @@ final class HsaContext implements BackendContext {
 
   @Override
   public BackendMemory register(MemorySegment segment) {
-    return lock(segment);
-  }
-
-  private BackendMemory lock(MemorySegment segment) {
     HostLocks.Hold hold = HostLocks.hold(device.agent, segment);
     return memory(hold.address(), segment, hold.release());
   }

@@ -7,21 +7,19 @@ import static java.util.Objects.requireNonNull;
 import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.device.BuildException;
 import dev.gamboa.device.ForeignRuntime;
+import dev.gamboa.internal.backend.amd.AmdProgram;
 import dev.gamboa.internal.backend.amd.CodeObject;
 import dev.gamboa.internal.backend.amd.KernelMetadata;
 import dev.gamboa.internal.backend.common.Scratch;
 import dev.gamboa.internal.spi.BackendKernel;
-import dev.gamboa.internal.spi.BackendProgram;
-import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A frozen executable with one code object, loaded for one agent. */
-final class HsaProgram implements BackendProgram {
+final class HsaProgram implements AmdProgram {
   private final HsaDevice device;
   private final Signals signals;
   private final CodeObject code;
@@ -114,18 +112,8 @@ final class HsaProgram implements BackendProgram {
   }
 
   @Override
-  public List<String> kernelNames() {
-    return code.kernelNames();
-  }
-
-  @Override
-  public @Nullable List<Parameter> parametersOf(String kernel) {
-    return code.parametersOf(kernel);
-  }
-
-  @Override
-  public List<String> variableNames() {
-    return code.variables();
+  public CodeObject code() {
+    return code;
   }
 
   @Override
@@ -141,11 +129,6 @@ final class HsaProgram implements BackendProgram {
   @Override
   public MemorySegment handle() {
     return MemorySegment.ofAddress(Handles.valueOf(requireNonNull(executable)));
-  }
-
-  @Override
-  public byte[] binary() {
-    return code.bytes().clone();
   }
 
   @Override
