@@ -9,42 +9,17 @@ import jdk.jfr.EventType;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
-import org.jspecify.annotations.Nullable;
 
 /** The event types. Their names and fields are public API. Durations are the host's. */
 final class Events {
-  private static final EventType ALLOCATION = EventType.getEventType(Allocation.class);
-  private static final EventType COPY = EventType.getEventType(Copy.class);
-  private static final EventType COMPILE = EventType.getEventType(Compile.class);
-  private static final EventType LAUNCH = EventType.getEventType(KernelLaunch.class);
-  private static final EventType REPLAY = EventType.getEventType(Replay.class);
-  private static final EventType WAIT = EventType.getEventType(Wait.class);
+  static final EventType ALLOCATION = EventType.getEventType(Allocation.class);
+  static final EventType COPY = EventType.getEventType(Copy.class);
+  static final EventType COMPILE = EventType.getEventType(Compile.class);
+  static final EventType LAUNCH = EventType.getEventType(KernelLaunch.class);
+  static final EventType REPLAY = EventType.getEventType(Replay.class);
+  static final EventType WAIT = EventType.getEventType(Wait.class);
 
   private Events() {}
-
-  static @Nullable Span allocation() {
-    return ALLOCATION.isEnabled() ? new Allocation().started() : null;
-  }
-
-  static @Nullable Span copy() {
-    return COPY.isEnabled() ? new Copy().started() : null;
-  }
-
-  static @Nullable Span compile() {
-    return COMPILE.isEnabled() ? new Compile().started() : null;
-  }
-
-  static @Nullable Span launch() {
-    return LAUNCH.isEnabled() ? new KernelLaunch().started() : null;
-  }
-
-  static @Nullable Span replay() {
-    return REPLAY.isEnabled() ? new Replay().started() : null;
-  }
-
-  static @Nullable Span waiting() {
-    return WAIT.isEnabled() ? new Wait().started() : null;
-  }
 
   @Category("Gamboa")
   @StackTrace(false)

@@ -19,26 +19,26 @@ public interface Span {
   }
 
   static @Nullable Span allocation() {
-    return mayRecord() ? Events.allocation() : null;
+    return mayRecord() && Events.ALLOCATION.isEnabled() ? new Events.Allocation().started() : null;
   }
 
   static @Nullable Span copy() {
-    return mayRecord() ? Events.copy() : null;
+    return mayRecord() && Events.COPY.isEnabled() ? new Events.Copy().started() : null;
   }
 
   static @Nullable Span compile() {
-    return mayRecord() ? Events.compile() : null;
+    return mayRecord() && Events.COMPILE.isEnabled() ? new Events.Compile().started() : null;
   }
 
   static @Nullable Span launch() {
-    return mayRecord() ? Events.launch() : null;
+    return mayRecord() && Events.LAUNCH.isEnabled() ? new Events.KernelLaunch().started() : null;
   }
 
   static @Nullable Span replay() {
-    return mayRecord() ? Events.replay() : null;
+    return mayRecord() && Events.REPLAY.isEnabled() ? new Events.Replay().started() : null;
   }
 
   static @Nullable Span waiting() {
-    return mayRecord() ? Events.waiting() : null;
+    return mayRecord() && Events.WAIT.isEnabled() ? new Events.Wait().started() : null;
   }
 }
