@@ -6,7 +6,6 @@ import dev.gamboa.device.BuildException;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.kernel.source.Declarations;
 import dev.gamboa.internal.kernel.source.Portables;
-import dev.gamboa.internal.kernel.source.Tokens;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
 import java.util.Collections;
@@ -112,7 +111,7 @@ class SourceFuzzTest {
 
   @Property(tries = 5000)
   void noTextChangesTheSizesThatARuntimeTold(@ForAll("soup") String text) {
-    for (List<Parameter> declared : Declarations.of(Tokens.of(text)).values()) {
+    for (List<Parameter> declared : Declarations.of(List.of(text), List.of()).values()) {
       List<Parameter> told = Collections.nCopies(declared.size(), Parameter.ofSize(4));
       assertThat(Declarations.refine(told, declared))
           .hasSameSizeAs(told)
@@ -148,10 +147,9 @@ class SourceFuzzTest {
     for (int i = 0; i < words.length; i++) {
       text.append(words[i]).append(gaps.get(i % gaps.size()));
     }
-    Tokens checked =
-        Tokens.of(
-            Portables.prepared(Source.portable(text.toString()), Source.Language.CUDA).expanded());
-    assertThat(Declarations.of(checked).get("f"))
+    String expanded =
+        Portables.prepared(Source.portable(text.toString()), Source.Language.CUDA).expanded();
+    assertThat(Declarations.of(List.of(expanded), List.of()).get("f"))
         .map(Parameter::kind)
         .isEqualTo(parameters.stream().map(KINDS::get).toList());
   }

@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +42,10 @@ public final class CoreKernel implements Kernel {
     this.function = function;
     this.facts = facts;
     this.parameters = parameters.toArray(new Parameter[0]);
-    int[] taken = new int[parameters.size()];
-    int count = 0;
-    for (int i = 0; i < taken.length; i++) {
-      if (parameters.get(i).kind() != Parameter.Kind.LOCAL) {
-        taken[count++] = i;
-      }
-    }
-    this.parameterOfArgument = Arrays.copyOf(taken, count);
+    this.parameterOfArgument =
+        IntStream.range(0, parameters.size())
+            .filter(i -> parameters.get(i).kind() != Parameter.Kind.LOCAL)
+            .toArray();
   }
 
   int localParameters() {

@@ -14,8 +14,7 @@ import dev.gamboa.internal.kernel.cache.CachedProgram;
 import dev.gamboa.internal.kernel.names.CppName;
 import dev.gamboa.internal.kernel.names.Symbols;
 import dev.gamboa.internal.kernel.source.Declarations;
-import dev.gamboa.internal.kernel.source.LocalParameters;
-import dev.gamboa.internal.kernel.source.RequiredGroups;
+import dev.gamboa.internal.kernel.source.KernelMarks;
 import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.StreamResource;
@@ -205,7 +204,7 @@ public final class CoreProgram extends StreamResource implements Program {
         throw noKernel(name);
       }
       List<Parameter> told = told(symbol, found);
-      KernelFacts facts = RequiredGroups.applied(symbol, found.facts(), code);
+      KernelFacts facts = KernelMarks.withGroup(symbol, found.facts(), code);
       kernel =
           new CoreKernel(
               this, kernelSymbols().nameOf(symbol), found, facts, parametersOf(symbol, told));
@@ -232,7 +231,7 @@ public final class CoreProgram extends StreamResource implements Program {
   private List<Parameter> parametersOf(String symbol, List<Parameter> told) {
     CppName name = CppName.of(symbol);
     List<Parameter> typed = Declarations.refine(told, name.parameters());
-    return LocalParameters.marked(
+    return KernelMarks.withLocals(
         symbol, Declarations.refine(typed, declared.get(name.unqualified())), allKernels());
   }
 
@@ -245,8 +244,7 @@ public final class CoreProgram extends StreamResource implements Program {
 
   private Symbols kernelSymbols() {
     if (kernelSymbols == null) {
-      List<String> users =
-          allKernels().stream().filter(name -> !LocalParameters.isMark(name)).toList();
+      List<String> users = allKernels().stream().filter(name -> !KernelMarks.isMark(name)).toList();
       kernelSymbols = new Symbols("kernel", users, instances);
     }
     return kernelSymbols;

@@ -3,7 +3,6 @@ package dev.gamboa.internal.kernel.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -14,6 +13,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,12 +88,7 @@ public final class CacheSlot {
       byte[] contents = program.encode();
       Path temporary = folder.newTemporaryFile();
       try {
-        Files.write(
-            temporary,
-            ByteBuffer.allocate(DIGEST_BYTES + contents.length)
-                .put(checksum(contents))
-                .put(contents)
-                .array());
+        Files.write(temporary, ArrayUtils.addAll(checksum(contents), contents));
         Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(temporary);

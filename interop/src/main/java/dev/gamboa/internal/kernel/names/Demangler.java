@@ -3,12 +3,10 @@ package dev.gamboa.internal.kernel.names;
 import dev.gamboa.internal.spi.Parameter;
 import dev.gamboa.internal.spi.Parameter.Kind;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +20,32 @@ final class Demangler {
   /** Substitutions let a short symbol stand for a text of any length. */
   private static final int MAX_CHARACTERS = 1 << 22;
 
-  private static final Map<String, Type> BUILT_IN = builtIn();
+  private static final Map<String, Type> BUILT_IN =
+      Map.ofEntries(
+          Map.entry("b", Type.of("bool", Kind.INTEGER, 1)),
+          Map.entry("c", Type.of("char", Kind.INTEGER, 1)),
+          Map.entry("a", Type.of("signed char", Kind.INTEGER, 1)),
+          Map.entry("h", Type.of("unsigned char", Kind.INTEGER, 1)),
+          Map.entry("s", Type.of("short", Kind.INTEGER, 2)),
+          Map.entry("t", Type.of("unsigned short", Kind.INTEGER, 2)),
+          Map.entry("i", Type.of("int", Kind.INTEGER, 4)),
+          Map.entry("j", Type.of("unsigned int", Kind.INTEGER, 4)),
+          Map.entry("l", Type.of("long", Kind.INTEGER, 0)),
+          Map.entry("m", Type.of("unsigned long", Kind.INTEGER, 0)),
+          Map.entry("x", Type.of("long long", Kind.INTEGER, 8)),
+          Map.entry("y", Type.of("unsigned long long", Kind.INTEGER, 8)),
+          Map.entry("w", Type.of("wchar_t", Kind.INTEGER, 0)),
+          Map.entry("Ds", Type.of("char16_t", Kind.INTEGER, 2)),
+          Map.entry("Di", Type.of("char32_t", Kind.INTEGER, 4)),
+          Map.entry("f", Type.of("float", Kind.FLOATING, 4)),
+          Map.entry("d", Type.of("double", Kind.FLOATING, 8)),
+          Map.entry("v", Type.named("void")),
+          Map.entry("n", Type.named("__int128")),
+          Map.entry("o", Type.named("unsigned __int128")),
+          Map.entry("e", Type.named("long double")),
+          Map.entry("DF16_", Type.named("_Float16")),
+          Map.entry("DF16b", Type.named("__bf16")),
+          Map.entry("Dh", Type.named("half")));
 
   /**
    * A type, a name or a template argument; or a pack of them, which has only elements.
@@ -96,36 +119,6 @@ final class Demangler {
 
   private Demangler(String symbol) {
     this.symbol = symbol;
-  }
-
-  private static Map<String, Type> builtIn() {
-    Map<String, Type> types = new HashMap<>();
-    String integers =
-        "b:bool:1,c:char:1,a:signed char:1,h:unsigned char:1,s:short:2,t:unsigned short:2,i:int:4,j:unsigned int:4,"
-            + "l:long:0,m:unsigned long:0,x:long long:8,y:unsigned long long:8,w:wchar_t:0,Ds:char16_t:2,Di:char32_t:4";
-    for (String integer : StringUtils.split(integers, ',')) {
-      String[] fields = StringUtils.split(integer, ':');
-      types.put(fields[0], Type.of(fields[1], Kind.INTEGER, Integer.parseInt(fields[2])));
-    }
-    types.put("f", Type.of("float", Kind.FLOATING, Float.BYTES));
-    types.put("d", Type.of("double", Kind.FLOATING, Double.BYTES));
-    Map.of(
-            "v",
-            "void",
-            "n",
-            "__int128",
-            "o",
-            "unsigned __int128",
-            "e",
-            "long double",
-            "DF16_",
-            "_Float16",
-            "DF16b",
-            "__bf16",
-            "Dh",
-            "half")
-        .forEach((code, text) -> types.put(code, Type.named(text)));
-    return types;
   }
 
   static CppName read(String symbol) {

@@ -25,12 +25,10 @@ public final class Declarations {
 
   private Declarations() {}
 
-  /** Returns the parameters of each kernel, as far as its definitions agree on them. */
-  public static Map<String, List<Parameter>> of(Tokens tokens) {
-    return of(List.of(tokens.text()), List.of());
-  }
-
-  /** Does the same for a source and its headers, which are compiled with these options. */
+  /**
+   * Returns the parameters of each kernel in a source and its headers, as far as its definitions
+   * agree on them.
+   */
   public static Map<String, List<Parameter>> of(List<String> texts, List<String> options) {
     Stream<String> definitions =
         DEFINITION

@@ -41,17 +41,12 @@ public final class Names {
       Pattern.compile("__(const|volatile|signed|inline)(__)?");
 
   private static final Map<String, String> C11 =
-      Map.of(
-          "_Bool",
-          "bool",
-          "_Static_assert",
-          "static_assert",
-          "_Alignof",
-          "alignof",
-          "_Alignas",
-          "alignas",
-          "__attribute",
-          "__attribute__");
+      Map.ofEntries(
+          Map.entry("_Bool", "bool"),
+          Map.entry("_Static_assert", "static_assert"),
+          Map.entry("_Alignof", "alignof"),
+          Map.entry("_Alignas", "alignas"),
+          Map.entry("__attribute", "__attribute__"));
 
   private Names() {}
 

@@ -14,7 +14,7 @@ class DeclarationsTest {
   /** Returns what is known of a parameter that the runtime calls 8 bytes wide. */
   private static Kind kindOf(String text) {
     return Declarations.refine(
-            List.of(Parameter.ofSize(8)), Declarations.of(Tokens.of(text)).get("k"))
+            List.of(Parameter.ofSize(8)), Declarations.of(List.of(text), List.of()).get("k"))
         .getFirst()
         .kind();
   }
