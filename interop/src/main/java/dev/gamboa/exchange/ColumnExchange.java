@@ -8,6 +8,7 @@ import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceEvent;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.internal.runtime.Core;
+import dev.gamboa.internal.support.Undo;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -55,12 +56,7 @@ final class ColumnExchange {
     }
     DeviceEvent ready = SyncEvents.recordOrWait(stream, place);
     if (ready != null) {
-      try {
-        eventCell.set(ADDRESS, 0, ready.handle());
-      } catch (RuntimeException | Error e) {
-        ready.close();
-        throw e;
-      }
+      Undo.ifFails(() -> eventCell.set(ADDRESS, 0, ready.handle()), ready::close);
     }
 
     array.beginLoan(pointers, buffers, () -> endLoan(ready, release));

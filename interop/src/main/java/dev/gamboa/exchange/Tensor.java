@@ -29,12 +29,8 @@ public final class Tensor implements AutoCloseable {
   Tensor(DeviceBuffer buffer, Geometry geometry, Runnable release) {
     if (geometry.byteSize > buffer.byteSize()) {
       throw new IndexOutOfBoundsException(
-          "A tensor of "
-              + geometry
-              + " spans "
-              + geometry.byteSize
-              + " bytes, and its buffer has "
-              + buffer.byteSize());
+          "A tensor of %s spans %s bytes, and its buffer has %s"
+              .formatted(geometry, geometry.byteSize, buffer.byteSize()));
     }
     this.view = buffer.slice(0, geometry.byteSize);
     this.geometry = geometry;

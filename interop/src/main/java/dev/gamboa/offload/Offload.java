@@ -182,11 +182,8 @@ public final class Offload {
     for (Mapping mapping : mappings) {
       if (!allowed.contains(mapping.type)) {
         throw new IllegalArgumentException(
-            construct
-                + " takes "
-                + allowed.toString().toLowerCase(Locale.ROOT)
-                + ", not "
-                + mapping);
+            "%s takes %s, not %s"
+                .formatted(construct, allowed.toString().toLowerCase(Locale.ROOT), mapping));
       }
     }
     return List.of(mappings);

@@ -323,14 +323,8 @@ public final class CoreLaunch extends Operand implements Launch {
 
   IllegalArgumentException mismatch(int index, String what) {
     return new IllegalArgumentException(
-        "Argument "
-            + index
-            + " of "
-            + kernel.name()
-            + " is "
-            + parameter(index).declaration()
-            + ", which cannot take "
-            + what);
+        "Argument %s of %s is %s, which cannot take %s"
+            .formatted(index, kernel.name(), parameter(index).declaration(), what));
   }
 
   @Override

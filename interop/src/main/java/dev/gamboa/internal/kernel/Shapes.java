@@ -121,12 +121,8 @@ final class Shapes {
     if (!required.isEmpty()) {
       if (asked != 0 && asked != required.get(axis)) {
         throw new IllegalArgumentException(
-            kernel.name()
-                + " requires groups of "
-                + required
-                + ", which "
-                + grid
-                + " does not have");
+            "%s requires groups of %s, which %s does not have"
+                .formatted(kernel.name(), required, grid));
       }
       return required.get(axis);
     }

@@ -150,16 +150,13 @@ public final class Symbols {
 
   /** Returns the exception for a name that nothing has. */
   public IllegalArgumentException missing(String name) {
+    String others = all.isEmpty() ? "" : "; it has " + shortened(names());
+    String hint =
+        name.contains("<")
+            ? ". A template is compiled only for the arguments given to Source.withInstances"
+            : "";
     return new IllegalArgumentException(
-        "The program has no "
-            + noun
-            + " named '"
-            + name
-            + "'"
-            + (all.isEmpty() ? "" : "; it has " + shortened(names()))
-            + (name.contains("<")
-                ? ". A template is compiled only for the arguments given to Source.withInstances"
-                : ""));
+        "The program has no %s named '%s'%s%s".formatted(noun, name, others, hint));
   }
 
   private static String shortened(List<String> names) {
