@@ -37,30 +37,26 @@ final class ManagedTensor {
 
   /** The two structs that a {@code DLTensor} travels in. */
   enum Form {
-    VERSIONED,
-    LEGACY;
+    VERSIONED(
+        JAVA_INT.withName("major"),
+        JAVA_INT.withName("minor"),
+        ADDRESS.withName("manager_ctx"),
+        ADDRESS.withName("deleter"),
+        JAVA_LONG.withName("flags"),
+        TENSOR),
+    LEGACY(TENSOR, ADDRESS.withName("manager_ctx"), ADDRESS.withName("deleter"));
 
-    private MemoryLayout layout() {
-      return this == VERSIONED ? VERSIONED_LAYOUT : LEGACY_LAYOUT;
+    @SuppressWarnings("ImmutableEnumChecker") // Layouts are immutable.
+    private final MemoryLayout layout;
+
+    Form(MemoryLayout... fields) {
+      this.layout = MemoryLayout.structLayout(fields);
     }
 
     private long offset(String field) {
-      return layout().byteOffset(PathElement.groupElement(field));
+      return layout.byteOffset(PathElement.groupElement(field));
     }
   }
-
-  private static final MemoryLayout VERSIONED_LAYOUT =
-      MemoryLayout.structLayout(
-          JAVA_INT.withName("major"),
-          JAVA_INT.withName("minor"),
-          ADDRESS.withName("manager_ctx"),
-          ADDRESS.withName("deleter"),
-          JAVA_LONG.withName("flags"),
-          TENSOR);
-
-  private static final MemoryLayout LEGACY_LAYOUT =
-      MemoryLayout.structLayout(
-          TENSOR, ADDRESS.withName("manager_ctx"), ADDRESS.withName("deleter"));
 
   private final Form form;
   private final MemorySegment struct;
@@ -75,7 +71,7 @@ final class ManagedTensor {
   static ManagedTensor at(Form form, MemorySegment pointer) {
     Validate.isTrue(pointer.isNative(), "A DLPack tensor cannot be a heap segment");
     Validate.isTrue(pointer.address() != 0, "A DLPack tensor cannot be NULL");
-    MemorySegment struct = pointer.reinterpret(form.layout().byteSize());
+    MemorySegment struct = pointer.reinterpret(form.layout.byteSize());
     // Where one form has a small number, the other has half of a pointer.
     boolean hasVersion = isSmall(struct.get(JAVA_INT, Form.VERSIONED.offset("major")));
     boolean hasDevice = isSmall(struct.get(JAVA_INT, offset("device_type")));
@@ -104,7 +100,7 @@ final class ManagedTensor {
     Validate.isTrue(
         form == Form.VERSIONED || !readOnly,
         "DLPack 0.x cannot tell a consumer that a tensor is read-only; use exportTensor");
-    long size = form.layout().byteSize();
+    long size = form.layout.byteSize();
     long[] shape = tensor.shape();
     long listBytes = (long) Long.BYTES * shape.length;
     MemorySegment struct = Arena.ofAuto().allocate(size + 2 * listBytes, Long.BYTES);
