@@ -17,16 +17,17 @@ __gamboa_bind(const __gamboa_hooks *hooks, __gamboa_view *view) {
 
 // The compiler's instrumentation calls these. It uses the sized ones only for types that are
 // aligned to their size, 16-byte ones excepted.
+// There is no runner yet at the load, to which g++ 12 leaves some constant initializers.
 #define __GAMBOA_ACCESS(verb, write)                                                             \
     __GAMBOA_SIZED(verb, write, 1, 1) __GAMBOA_SIZED(verb, write, 2, 2)                          \
     __GAMBOA_SIZED(verb, write, 4, 4) __GAMBOA_SIZED(verb, write, 8, 8)                          \
     __GAMBOA_SIZED(verb, write, 16, 8)                                                           \
     __GAMBOA_ENTRY void __asan_##verb##N_noabort(void *address, long size) {                     \
-        __gamboa_runner->access(address, size, 1, write);                                        \
+        if (__gamboa_runner) __gamboa_runner->access(address, size, 1, write);                   \
     }
 #define __GAMBOA_SIZED(verb, write, size, alignment)                                             \
     __GAMBOA_ENTRY void __asan_##verb##size##_noabort(void *address) {                           \
-        __gamboa_runner->access(address, size, alignment, write);                                \
+        if (__gamboa_runner) __gamboa_runner->access(address, size, alignment, write);           \
     }
 __GAMBOA_ACCESS(load, 0)
 __GAMBOA_ACCESS(store, 1)

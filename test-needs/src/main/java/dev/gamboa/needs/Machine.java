@@ -24,7 +24,8 @@ record Machine(Path checkout, Path toolchain, boolean inAHurry) {
               "hsa/pin",
               "cublas/pin",
               "cuda-oldest/pin",
-              "cuda-newest/pin");
+              "cuda-newest/pin",
+              "nvrtc-oldest/pin");
       case ROCM -> installed("rocm/lib/libhiprtc.so.6", "hip5") && onPath("llvm-readelf");
       case OPENCLS -> installed("intel/pin", "pocl7/pin");
       case NEIGHBOURS -> installed("python/pin", "libgomp/pin");

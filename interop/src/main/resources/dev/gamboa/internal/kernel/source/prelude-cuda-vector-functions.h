@@ -39,7 +39,7 @@ template <gamboa_kind kind, class F, class... A> static inline auto gamboa_each(
   }
 #define GAMBOA_STORE(name, N)                                                                             \
   template <class T> static inline void gamboa_v_##name(gamboa_vector<gamboa_plain<T>, N> v, size_t at, T *p) { \
-    GAMBOA_FOR_LANES(N) p[at * N + i] = v.lanes[i];                                                       \
+    GAMBOA_FOR_LANES(N) p[at * N + i] = v[i];                                                             \
   }
 #define GAMBOA_LOAD_HALF(name, N, aligned)                                       \
   template <class P> static inline auto gamboa_v_##name(size_t at, P p) {        \
@@ -48,7 +48,7 @@ template <gamboa_kind kind, class F, class... A> static inline auto gamboa_each(
   }
 #define GAMBOA_STORE_HALF(name, N, aligned, store)                                                   \
   template <class T, class P> static inline void gamboa_v_##name(gamboa_vector<T, N> v, size_t at, P p) { \
-    GAMBOA_FOR_LANES(N) store(v.lanes[i], at * (N + (aligned && N == 3)) + i, p);                    \
+    GAMBOA_FOR_LANES(N) store(v[i], at * (N + (aligned && N == 3)) + i, p);                          \
   }
 
 #define GAMBOA_OF_VECTOR template <class T, int N, class V = gamboa_vector<T, N>> static inline
@@ -56,22 +56,22 @@ namespace gamboa {
 template <class A, class B, class C, int N> static inline auto select(A a, B b, gamboa_vector<C, N> c) { return gamboa_blend(c, b, a); }
 GAMBOA_OF_VECTOR int gamboa_any(gamboa_vector<T, N> a) {
   T seen = 0;
-  GAMBOA_FOR_LANES(N) seen |= a.lanes[i];
+  GAMBOA_FOR_LANES(N) seen |= a[i];
   return seen < 0;
 }
 GAMBOA_OF_VECTOR int gamboa_all(gamboa_vector<T, N> a) { return !gamboa_any(~a); }
 template <class T, int M, class I, int N> static inline auto shuffle(gamboa_vector<T, M> a, gamboa_vector<I, N> mask) {
   typedef gamboa_vector<T, N> V;
-  GAMBOA_RETURN_LANES(V, a.lanes[mask.lanes[i] % M])
+  GAMBOA_RETURN_LANES(V, a[mask[i] % M])
 }
 template <class T, int M, class I, int N> static inline auto shuffle2(gamboa_vector<T, M> a, gamboa_vector<T, M> b, gamboa_vector<I, N> mask) {
   typedef gamboa_vector<T, N> V;
-  GAMBOA_RETURN_LANES(V, mask.lanes[i] & M ? b.lanes[mask.lanes[i] % M] : a.lanes[mask.lanes[i] % M])
+  GAMBOA_RETURN_LANES(V, mask[i] & M ? b[mask[i] % M] : a[mask[i] % M])
 }
 
 GAMBOA_OF_VECTOR T dot(gamboa_vector<T, N> a, gamboa_vector<T, N> b) {
   T sum = a.x * b.x;
-  GAMBOA_FOR_LANES(N - 1) sum += a.lanes[i + 1] * b.lanes[i + 1];
+  GAMBOA_FOR_LANES(N - 1) sum += a[i + 1] * b[i + 1];
   return sum;
 }
 GAMBOA_OF_VECTOR V cross(gamboa_vector<T, N> a, gamboa_vector<T, N> b) {
@@ -89,7 +89,7 @@ GAMBOA_OF_VECTOR T length(gamboa_vector<T, N> a) {
 GAMBOA_OF_VECTOR V normalize(gamboa_vector<T, N> a) {
   V scaled = a * gamboa_scale(a);
   if (isinf(dot(scaled, scaled))) {
-    GAMBOA_FOR_LANES(N) scaled.lanes[i] = copysign(isinf(a.lanes[i]) ? (T)1 : (T)0, a.lanes[i]);
+    GAMBOA_FOR_LANES(N) scaled[i] = copysign(isinf(a[i]) ? (T)1 : (T)0, a[i]);
   }
   T square = dot(scaled, scaled);
   return square == 0 ? a : scaled / sqrt(square);

@@ -22,8 +22,8 @@ template <class T> constexpr int gamboa_width = gamboa_shape<T>::width;
 template <class T> using gamboa_lane_of = typename gamboa_shape<T>::lane;
 template <class T> using gamboa_plain = typename gamboa_shape<T>::type;
 template <class A> constexpr A gamboa_lane(A scalar, int) { return scalar; }
-template <class T, int N> constexpr T gamboa_lane(const gamboa_vector<T, N> &v, int i) { return v.lanes[i]; }
-template <class T, int N> constexpr T *gamboa_lane(gamboa_vector<T, N> *v, int i) { return v->lanes + i; }
+template <class T, int N> constexpr T gamboa_lane(const gamboa_vector<T, N> &v, int i) { return v[i]; }
+template <class T, int N> constexpr T *gamboa_lane(gamboa_vector<T, N> *v, int i) { return &(*v)[i]; }
 template <class C> constexpr auto gamboa_lane(gamboa_counted<C> count, int i) { return gamboa_lane(count.bits, i); }
 
 // The first vector among some types, or else the last of them.
@@ -51,24 +51,41 @@ using gamboa_half_picks = typename gamboa_series<half, which == 1 ? half : which
 #define GAMBOA_FOR_LANES(N) _Pragma("unroll") for (int i = 0; i < N; i++)
 #define GAMBOA_RETURN_LANES(V, ...)                                                       \
   V result = {gamboa_literal(), 0};                                                       \
-  GAMBOA_FOR_LANES(gamboa_width<V>) result.lanes[i] = (gamboa_lane_of<V>)(__VA_ARGS__);   \
+  GAMBOA_FOR_LANES(gamboa_width<V>) result[i] = (gamboa_lane_of<V>)(__VA_ARGS__);         \
   return result;
 
+// Each lane is a member of its own, as NVRTC before 12.8 has no anonymous structs to lay over an array.
 // Three lanes take the room of four.
 struct gamboa_literal {};
 template <class T, int N> struct gamboa_fields;
-#define GAMBOA_FIELDS(N, room, letters, numbers)                            \
-  template <class T> struct alignas(room * sizeof(T)) gamboa_fields<T, N> { \
-    union { T lanes[room]; letters numbers };                               \
-    gamboa_fields() = default;                                              \
-    constexpr gamboa_fields(gamboa_literal) : lanes{} {}                    \
+#define GAMBOA_FIELD(...) union { T __VA_ARGS__; };
+#define GAMBOA_ZEROED(name, ...) , name()
+#define GAMBOA_MEMBER(name, ...) , &gamboa_fields::name
+// A constant expression allows no cast, and at run time the members' table would cost the wide loads.
+#define GAMBOA_INDEXING(Q)                                                                                                      \
+  constexpr Q T &operator[](int i) Q { return __builtin_is_constant_evaluated() ? this->*gamboa_member(i) : ((Q T *)this)[i]; } \
+  Q volatile T &operator[](int i) Q volatile { return ((Q volatile T *)this)[i]; }
+#define GAMBOA_FIELDS(N, room, later)                                        \
+  template <class T> struct alignas(room * sizeof(T)) gamboa_fields<T, N> {  \
+    GAMBOA_FIELD(s0, x) later(GAMBOA_FIELD)                                  \
+    gamboa_fields() = default;                                               \
+    constexpr gamboa_fields(gamboa_literal) : s0() later(GAMBOA_ZEROED) {}   \
+    static constexpr T gamboa_fields::*gamboa_member(int i) {                \
+      T gamboa_fields::*lanes[] = {&gamboa_fields::s0 later(GAMBOA_MEMBER)}; \
+      return lanes[i];                                                       \
+    }                                                                        \
+    GAMBOA_INDEXING() GAMBOA_INDEXING(const)                                 \
   };
-#define GAMBOA_NAMED(...) struct { T __VA_ARGS__; };
-GAMBOA_FIELDS(2, 2, GAMBOA_NAMED(x, y), GAMBOA_NAMED(s0, s1))
-GAMBOA_FIELDS(3, 4, GAMBOA_NAMED(x, y, z), GAMBOA_NAMED(s0, s1, s2))
-GAMBOA_FIELDS(4, 4, GAMBOA_NAMED(x, y, z, w), GAMBOA_NAMED(s0, s1, s2, s3))
-GAMBOA_FIELDS(8, 8, GAMBOA_NAMED(x, y, z, w), GAMBOA_NAMED(s0, s1, s2, s3, s4, s5, s6, s7))
-GAMBOA_FIELDS(16, 16, GAMBOA_NAMED(x, y, z, w), GAMBOA_NAMED(s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, sa, sb, sc, sd, se, sf))
+#define GAMBOA_UP_TO_2(each) each(s1, y)
+#define GAMBOA_UP_TO_3(each) each(s1, y) each(s2, z) each(gamboa_spare)
+#define GAMBOA_UP_TO_4(each) each(s1, y) each(s2, z) each(s3, w)
+#define GAMBOA_UP_TO_8(each) GAMBOA_UP_TO_4(each) each(s4) each(s5) each(s6) each(s7)
+#define GAMBOA_UP_TO_16(each) GAMBOA_UP_TO_8(each) each(s8) each(s9) each(sa) each(sb) each(sc) each(sd) each(se) each(sf)
+GAMBOA_FIELDS(2, 2, GAMBOA_UP_TO_2)
+GAMBOA_FIELDS(3, 4, GAMBOA_UP_TO_3)
+GAMBOA_FIELDS(4, 4, GAMBOA_UP_TO_4)
+GAMBOA_FIELDS(8, 8, GAMBOA_UP_TO_8)
+GAMBOA_FIELDS(16, 16, GAMBOA_UP_TO_16)
 
 // A number in an initializer. It can fill a lane, but not a whole vector, as C would go on to the next lane.
 template <class T> struct gamboa_vector_needs_braces_round {
@@ -96,7 +113,7 @@ template <class T, int N> struct gamboa_vector : gamboa_fields<T, N> {
 
   template <class A> constexpr gamboa_vector(gamboa_literal tag, A a) : Fields(tag) {
     static_assert(gamboa_fits<V, A>, "a vector is made from a scalar or a vector of its own type; use convert_");
-    GAMBOA_FOR_LANES(N) this->lanes[i] = (T)gamboa_lane(a, i);
+    GAMBOA_FOR_LANES(N) (*this)[i] = (T)gamboa_lane(a, i);
   }
   template <class A, class B, class... C> constexpr gamboa_vector(gamboa_literal tag, A a, B b, C... c) : Fields(tag) {
     static_assert(gamboa_room<A> + (gamboa_room<B> + ... + gamboa_room<C>) == N, "a vector literal needs one value for each lane");
@@ -106,31 +123,29 @@ template <class T, int N> struct gamboa_vector : gamboa_fields<T, N> {
   template <class A, class B, class... C, GAMBOA_IF(gamboa_room<A> > 0)>
   constexpr gamboa_vector(A a, B b, C... c) : V(gamboa_literal(), a, b, c...) {}
   template <class A> constexpr int put(int at, A a) {
-    GAMBOA_FOR_LANES(gamboa_room<A>) this->lanes[at + i] = (T)gamboa_lane(a, i);
+    GAMBOA_FOR_LANES(gamboa_room<A>) (*this)[at + i] = (T)gamboa_lane(a, i);
     return at + gamboa_room<A>;
   }
 
   // As templates these leave the type trivial.
-  template <int = 0> gamboa_vector(const volatile V &v) { GAMBOA_FOR_LANES(N) this->lanes[i] = v.lanes[i]; }
+  template <int = 0> gamboa_vector(const volatile V &v) { GAMBOA_FOR_LANES(N) (*this)[i] = v[i]; }
   template <int = 0> V operator=(const volatile V &v) { return *this = V{gamboa_literal(), v}; }
   template <int = 0> V operator=(const volatile V &v) volatile { return *this = V{gamboa_literal(), v}; }
   template <int = 0> V operator=(const V &v) volatile {
-    GAMBOA_FOR_LANES(N) this->lanes[i] = v.lanes[i];
+    GAMBOA_FOR_LANES(N) (*this)[i] = v[i];
     return v;
   }
-
-  constexpr T &operator[](int i) { return this->lanes[i]; }
-  constexpr const T &operator[](int i) const { return this->lanes[i]; }
 
   // The result is const, so that a write that was taken for a read does not build.
   template <int... I> constexpr const typename gamboa_shaped<T, sizeof...(I)>::type get(gamboa_picks<I...>) const {
     GAMBOA_CHECK_PICKS(N, I);
-    return {this->lanes[I]...};
+    const V whole = *this; // one wide load, as a lane alone does not tell the alignment
+    return {whole[I]...};
   }
   template <int... I> decltype(auto) set(gamboa_picks<I...>) & {
     GAMBOA_CHECK_PICKS(N, I);
-    if constexpr (sizeof...(I) == 1) return (this->lanes[(I + ...)]);
-    else return gamboa_target<T, sizeof...(I)>{{this->lanes + I...}};
+    if constexpr (sizeof...(I) == 1) return (*this)[(I + ...)];
+    else return gamboa_target<T, sizeof...(I)>{{&(*this)[I]...}};
   }
   template <int which> constexpr decltype(auto) get(gamboa_half_of<which>) const { return get(gamboa_half_picks<N, which>()); }
   template <int which> decltype(auto) set(gamboa_half_of<which>) & { return set(gamboa_half_picks<N, which>()); }
@@ -142,7 +157,7 @@ template <class T, int N> struct gamboa_target {
   T *lanes[N];
   operator V() const { GAMBOA_RETURN_LANES(V, *lanes[i]) }
   V operator=(V v) const {
-    GAMBOA_FOR_LANES(N) *lanes[i] = v.lanes[i];
+    GAMBOA_FOR_LANES(N) *lanes[i] = v[i];
     return v;
   }
   template <int... I> decltype(auto) set(gamboa_picks<I...>) const {
@@ -195,16 +210,16 @@ GAMBOA_ARITHMETIC(+) GAMBOA_ARITHMETIC(-) GAMBOA_ARITHMETIC(*) GAMBOA_ARITHMETIC
 GAMBOA_ARITHMETIC(&) GAMBOA_ARITHMETIC(|) GAMBOA_ARITHMETIC(^)
 GAMBOA_COMPARISON(==) GAMBOA_COMPARISON(!=) GAMBOA_COMPARISON(<) GAMBOA_COMPARISON(>)
 GAMBOA_COMPARISON(<=) GAMBOA_COMPARISON(>=) GAMBOA_COMPARISON(&&) GAMBOA_COMPARISON(||)
-GAMBOA_VECTOR_SHIFT(<<, (ulong)a.lanes[i]) GAMBOA_VECTOR_SHIFT(>>, a.lanes[i])
-GAMBOA_UNARY(+, V, a.lanes[i]) GAMBOA_UNARY(-, V, -a.lanes[i]) GAMBOA_UNARY(~, V, ~a.lanes[i])
-GAMBOA_UNARY(!, gamboa_mask<V>, -(int)!a.lanes[i])
+GAMBOA_VECTOR_SHIFT(<<, (ulong)a[i]) GAMBOA_VECTOR_SHIFT(>>, a[i])
+GAMBOA_UNARY(+, V, a[i]) GAMBOA_UNARY(-, V, -a[i]) GAMBOA_UNARY(~, V, ~a[i])
+GAMBOA_UNARY(!, gamboa_mask<V>, -(int)!a[i])
 GAMBOA_COUNTING(++, 1) GAMBOA_COUNTING(--, -1)
 
 // A vector chooses by the top bit of each lane.
 template <class C, class A, class B> static inline auto gamboa_blend(C c, A a, B b) {
   typedef gamboa_vector<gamboa_lane_of<gamboa_widest<A, B>>, gamboa_width<C>> V;
   static_assert(gamboa_fits<V, A, B> && sizeof(V) == sizeof(C), "a vector condition needs lanes of the result's size and number");
-  GAMBOA_RETURN_LANES(V, (c.lanes[i] >> (8 * sizeof(c.lanes[i]) - 1)) & 1 ? GAMBOA_OPERAND(a) : GAMBOA_OPERAND(b))
+  GAMBOA_RETURN_LANES(V, (c[i] >> (8 * sizeof(c[i]) - 1)) & 1 ? GAMBOA_OPERAND(a) : GAMBOA_OPERAND(b))
 }
 template <class C, class F> static inline auto gamboa_choose(C c, F either) {
   if constexpr (gamboa_width<C> > 1) return gamboa_blend(c, either(true), either(false));

@@ -3,14 +3,18 @@ package dev.gamboa.internal.backend.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.ChildJvm;
+import dev.gamboa.SuiteSources;
 import dev.gamboa.contract.Data;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.kernel.names.Symbols;
 import dev.gamboa.internal.kernel.source.BuildLog;
 import dev.gamboa.internal.kernel.source.HeaderSearch;
 import dev.gamboa.internal.kernel.source.Includes;
+import dev.gamboa.internal.kernel.source.Portables;
 import dev.gamboa.internal.spi.Built;
+import dev.gamboa.internal.spi.Compilation;
 import dev.gamboa.internal.support.CompilerThreads;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -88,6 +92,23 @@ class RealNvrtcTest {
       System.out.println(
           relocatable.kernels().keySet() + " " + new TreeSet<>(relocatable.variables()));
     }
+  }
+
+  static final class CompilesPortableSource {
+    static void main() throws IOException {
+      for (Source source : SuiteSources.portable()) {
+        Compilation prepared = Portables.prepared(source, Source.Language.CUDA).compilation();
+        System.out.print(CompilerThreads.call(() -> NvrtcCompiler.compile(90, prepared)).log());
+      }
+    }
+  }
+
+  @Test
+  void anOldReleaseCompilesTheSuitesPortableKernels() {
+    String nvrtc = System.getProperty("gamboa.test.toolchain") + "/nvrtc-oldest/lib/libnvrtc.so.12";
+    ProcessBuilder command =
+        ChildJvm.command(List.of("-Dgamboa.nvrtc.library=" + nvrtc), CompilesPortableSource.class);
+    assertThat(ChildJvm.outputOf(command)).isEmpty();
   }
 
   @Test
