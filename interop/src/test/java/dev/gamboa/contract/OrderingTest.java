@@ -137,6 +137,35 @@ class OrderingTest extends KernelContract {
   }
 
   @Test
+  void anAnnouncementOutlastsTheStreamsOwnWork() {
+    try (Interop io = Interop.of(stream);
+        DeviceStream other = device.newStream();
+        DeviceBuffer x = stream.allocate(4)) {
+      x.usedOn(stream);
+      stream.fillInt(x, 0);
+      assertThat(ints(stream, x)).containsExactly(0);
+      io.run(() -> Native.fill(io, x, 1));
+      assertThat(ints(other, x)).containsExactly(0x01010101);
+    }
+  }
+
+  @Test
+  void anAnnouncementOutlastsAnotherStreamsUseOfOtherBytes() {
+    int half = Math.max(device.info().sliceAlignment(), 4);
+    try (Interop io = Interop.of(stream);
+        DeviceStream other = device.newStream();
+        DeviceBuffer both = stream.allocate(2L * half)) {
+      List<DeviceBuffer> parts = List.of(both.slice(0, 4), both.slice(half, 4));
+      stream.fillInt(both, 0);
+      parts.forEach(part -> part.usedOn(stream));
+      for (DeviceBuffer part : parts) {
+        io.run(() -> Native.fill(io, part, 1));
+        assertThat(ints(other, part)).containsExactly(0x01010101);
+      }
+    }
+  }
+
+  @Test
   void aBorrowOfOurOwnMemoryIsTheSameBytes() {
     try (DeviceStream other = device.newStream();
         DeviceBuffer x = upload(stream, 1);

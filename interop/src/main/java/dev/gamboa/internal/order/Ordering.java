@@ -85,7 +85,9 @@ public final class Ordering {
   private static void removeAll(Timeline timeline, List<Conflict> conflicts) {
     for (Conflict conflict : conflicts) {
       if (conflict instanceof Conflict.Earlier earlier) {
-        follow(timeline, (Timeline) earlier.stream(), earlier.uses(), earlier.position());
+        follow(timeline, (Timeline) earlier.stream(), earlier.position());
+      } else if (conflict instanceof Conflict.Untold untold) {
+        follow(timeline, (Timeline) untold.stream(), tell(untold));
       } else {
         clear(conflict);
       }
@@ -119,14 +121,14 @@ public final class Ordering {
         });
   }
 
-  private static void follow(Timeline timeline, Timeline other, Uses uses, long position) {
-    if (position == Trail.UNTOLD) {
-      synchronized (other.lock) {
-        position = other.mark();
-        other.trail.tell(uses, position);
-      }
+  /** Gives native code's work a position, and returns that. */
+  private static long tell(Conflict.Untold work) {
+    Timeline timeline = (Timeline) work.stream();
+    synchronized (timeline.lock) {
+      long position = timeline.mark();
+      timeline.trail.tell(work, position);
+      return position;
     }
-    follow(timeline, other, position);
   }
 
   /** Orders a timeline after a position of another, whatever has become of that one. */
@@ -180,7 +182,11 @@ public final class Ordering {
       for (Conflict conflict : conflicts) {
         if (conflict instanceof Conflict.Earlier(_, Timeline other, long position)) {
           if (!other.isAbandoned()) {
-            Waits.await(other, position == Trail.UNTOLD ? other.mark() : position);
+            Waits.await(other, position);
+          }
+        } else if (conflict instanceof Conflict.Untold(_, Timeline other, _, _)) {
+          if (!other.isAbandoned()) {
+            Waits.await(other, other.mark());
           }
         } else if (conflict instanceof Conflict.Claimed(Uses uses)) {
           Pauses.until(() -> uses.claimant == null);

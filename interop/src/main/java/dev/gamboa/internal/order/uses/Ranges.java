@@ -56,12 +56,6 @@ final class Ranges {
     set(first + head, start, end, position);
   }
 
-  void replace(long position, long with) {
-    for (int i = 0; i < count; i++) {
-      positions[i] = positions[i] == position ? with : positions[i];
-    }
-  }
-
   private void set(int index, long start, long end, long position) {
     starts[index] = start;
     ends[index] = end;

@@ -252,9 +252,9 @@ public final class Trail {
   }
 
   /** Gives a position to this stream's {@link #UNTOLD} work on some memory that is not private. */
-  public void tell(Uses uses, long position) {
+  public void tell(Conflict.Untold work, long position) {
     synchronized (TRANSFERS) {
-      uses.tell(stream, position);
+      work.uses().tell(work, position);
     }
   }
 

@@ -64,7 +64,12 @@ public final class Uses {
         if (touch.writes) {
           position = Math.max(position, lane.reads.latestIn(touch.start, touch.end));
         }
-        if (!asker.isBehind(lane.stream, position) && !isImplied(lane.stream, position, found)) {
+        if (asker.isBehind(lane.stream, position)) {
+          continue;
+        }
+        if (position == Trail.UNTOLD) {
+          found.add(new Conflict.Untold(this, lane.stream, touch.start, touch.end));
+        } else if (!isImplied(lane.stream, position, found)) {
           found.add(new Conflict.Earlier(this, lane.stream, position));
         }
       }
@@ -76,13 +81,15 @@ public final class Uses {
     return !found.isEmpty()
         && found.getLast() instanceof Conflict.Earlier last
         && last.stream() == stream
-        && last.position() >= position
-        && last.position() != Trail.UNTOLD;
+        && last.position() >= position;
   }
 
   void add(Progress stream, Touch touch, long position) {
     Lane lane = laneOf(stream);
-    (touch.writes ? lane.writes : lane.reads).put(touch.start, touch.end, position, stream);
+    Ranges ranges = touch.writes ? lane.writes : lane.reads;
+    // Native work that was announced may still come behind this.
+    boolean untold = lane.latest == Trail.UNTOLD && isUntold(ranges, touch.start, touch.end);
+    ranges.put(touch.start, touch.end, untold ? Trail.UNTOLD : position, stream);
     lane.latest = Math.max(lane.latest, position);
   }
 
@@ -104,10 +111,18 @@ public final class Uses {
     }
   }
 
-  void tell(Progress stream, long position) {
-    Lane lane = laneOf(stream);
-    lane.reads.replace(Trail.UNTOLD, position);
-    lane.writes.replace(Trail.UNTOLD, position);
+  private static boolean isUntold(Ranges ranges, long start, long end) {
+    return ranges.latestIn(start, end) == Trail.UNTOLD;
+  }
+
+  /** Leaves other bytes as they are, since native code may have yet to queue its work on those. */
+  void tell(Conflict.Untold work, long position) {
+    Lane lane = laneOf(work.stream());
+    for (Ranges ranges : List.of(lane.reads, lane.writes)) {
+      if (isUntold(ranges, work.start(), work.end())) {
+        ranges.put(work.start(), work.end(), position, lane.stream);
+      }
+    }
     lane.latest =
         Math.max(
             lane.reads.latestIn(Long.MIN_VALUE, Long.MAX_VALUE),
