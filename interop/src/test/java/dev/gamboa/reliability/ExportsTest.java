@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gamboa.Threads;
 import dev.gamboa.contract.Data;
+import dev.gamboa.contract.Native;
 import dev.gamboa.device.DeviceBuffer;
 import dev.gamboa.device.DeviceStream;
 import dev.gamboa.device.Program;
@@ -15,6 +16,7 @@ import dev.gamboa.exchange.Column;
 import dev.gamboa.exchange.DlPack;
 import dev.gamboa.exchange.Tensor;
 import dev.gamboa.interop.Interop;
+import dev.gamboa.interop.InteropType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -51,6 +53,46 @@ class ExportsTest {
       // An exempt view reads as another library would.
       assertThat(Data.ints(first, value.unordered())).containsExactly(2);
       DlPack.discard(struct);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CUDA", "HIP"})
+  void aFreshTensorIsNotOverwrittenByItsBlocksLastOwner(Rig rig) {
+    try (DeviceStream stream = rig.device().newStream();
+        DeviceStream writer = rig.device().newStream();
+        Interop consumer = Interop.init(rig.device(), InteropType.TARGETSYNC)) {
+      MemorySegment block;
+      try (DeviceBuffer old = stream.allocate(1 << 20)) {
+        block = old.handle();
+        writer.fillInt(old, 9);
+      }
+      try (DeviceBuffer fresh = stream.allocate(1 << 20)) {
+        assertThat(fresh.handle()).isEqualTo(block);
+        MemorySegment struct = lend(fresh);
+        consumer.run(() -> Native.fill(consumer, fresh, 1));
+        consumer.use();
+        assertThat(Data.ints(stream, fresh.slice(0, 4))).containsExactly(0x01010101);
+        DlPack.discard(struct);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"CUDA, true", "CUDA, false", "HIP, true", "HIP, false"})
+  void aBorrowedTensorHasWhatItsOwnerWrote(Rig rig, boolean view) {
+    try (Interop owner = Interop.init(rig.device(), InteropType.TARGETSYNC);
+        DeviceStream consumer = rig.device().newStream();
+        DeviceBuffer theirs = Data.upload(consumer, 0)) {
+      consumer.synchronize();
+      owner.run(() -> Native.fill(owner, theirs, 1));
+      MemorySegment handle = theirs.handle();
+      try (DeviceBuffer ours =
+          view ? owner.stream().view(handle, 4) : owner.stream().borrow(handle, 4)) {
+        MemorySegment struct = lend(ours);
+        assertThat(Data.ints(consumer, theirs.unordered())).containsExactly(0x01010101);
+        DlPack.discard(struct);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.gamboa.internal.buffer;
 
+import dev.gamboa.internal.order.Backlog;
 import dev.gamboa.internal.order.ContextState;
 import dev.gamboa.internal.order.Ordering;
 import dev.gamboa.internal.order.Timeline;
@@ -49,6 +50,11 @@ public final class BorrowedBuffer extends CoreBuffer {
     Validate.isTrue(handle.address() != 0 || size == 0, "A NULL handle cannot have %d bytes", size);
     MemorySegment bare = MemorySegment.ofAddress(handle.address());
     return context.call(() -> context.backend.borrow(bare, size));
+  }
+
+  @Override
+  Backlog earlierWork() {
+    return Backlog.of(home, ready);
   }
 
   @Override

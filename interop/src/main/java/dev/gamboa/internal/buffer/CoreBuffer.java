@@ -156,6 +156,15 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   /** Waits for the queued work that a reader of this, or a writer if it allows one, must follow. */
   public final void awaitWork() {
     awaitWork(0, size, !isReadOnly());
+    Backlog earlier = isOrdered() ? owner.earlierWork() : Backlog.NONE;
+    if (!earlier.isAbandoned()) {
+      var _ = earlier.awaitOver();
+    }
+  }
+
+  /** Returns the work on this memory that was queued under no name of this buffer's. */
+  Backlog earlierWork() {
+    return Backlog.NONE;
   }
 
   final void awaitWork(long at, long bytes, boolean writes) {

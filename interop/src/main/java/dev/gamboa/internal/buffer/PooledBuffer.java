@@ -37,6 +37,11 @@ public final class PooledBuffer extends CoreBuffer {
   }
 
   @Override
+  Backlog earlierWork() {
+    return Backlog.of(home.timeline, block.previousLifeEnd());
+  }
+
+  @Override
   protected void beforeFirstUse(Timeline timeline) {
     Waits.follow(timeline, home.timeline, block.previousLifeEnd());
   }

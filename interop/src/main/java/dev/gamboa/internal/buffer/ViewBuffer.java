@@ -51,6 +51,11 @@ public final class ViewBuffer extends CoreBuffer {
   }
 
   @Override
+  Backlog earlierWork() {
+    return Backlog.of(views.home, views.home.mark());
+  }
+
+  @Override
   protected void beforeFirstUse(Timeline timeline) {
     // The owner's work on it may still be running on its own stream.
     Ordering.follow(timeline, views.home, views.home.mark());
