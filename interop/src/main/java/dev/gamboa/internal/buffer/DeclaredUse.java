@@ -49,7 +49,13 @@ public final class DeclaredUse extends Operand {
    * Orders a stream after other streams' work on a buffer, for a host that will wait and use it.
    */
   public static void follow(Timeline timeline, CoreBuffer buffer) {
-    new DeclaredUse(new CoreBuffer[] {buffer}).submit(Step.BEFORE_CALL, timeline);
+    DeclaredUse use = new DeclaredUse(new CoreBuffer[] {buffer});
+    if (buffer instanceof CoreSharedBuffer shared && shared.awaitsHandover()) {
+      // The host keeps it, but a copy through the host's view may still be queued.
+      Ordering.prepare(timeline, Step.BEFORE_CALL, use, Operation.NOTHING, 0);
+    } else {
+      use.submit(Step.BEFORE_CALL, timeline);
+    }
   }
 
   /** Declares work that native code is about to queue. */

@@ -12,6 +12,7 @@ import dev.gamboa.internal.support.Debug;
 import dev.gamboa.internal.support.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
@@ -143,16 +144,19 @@ public final class SharedMemory {
     return ranges.overlapping(start, end);
   }
 
-  /** Waits until the host can touch a segment, which may be a view of shared buffers. */
-  public void awaitTurn(MemorySegment segment, boolean writes) {
+  /** Waits until the host can touch a segment, which may be a view of any device's buffers. */
+  public static void awaitTurn(MemorySegment segment, boolean writes) {
+    if (!segment.isNative() || segment.byteSize() == 0) {
+      return;
+    }
     long start = segment.address();
-    long end = segment.isNative() ? start + segment.byteSize() : start;
-    for (CoreSharedBuffer buffer;
-        start < end && (buffer = ranges.overlapping(start, end)) != null; ) {
+    long end = start + segment.byteSize();
+    List<CoreSharedBuffer> buffers = SharedRanges.allOverlapping(start, end);
+    for (int i = 0; i < buffers.size(); i++) {
+      CoreSharedBuffer buffer = buffers.get(i);
       long base = buffer.segment().address();
       long at = Math.max(0, start - base);
       buffer.awaitWork(at, Math.min(buffer.size, end - base) - at, writes);
-      end = base;
     }
   }
 

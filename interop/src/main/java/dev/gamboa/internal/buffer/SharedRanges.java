@@ -2,7 +2,9 @@ package dev.gamboa.internal.buffer;
 
 import dev.gamboa.internal.order.ContextState;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -17,6 +19,9 @@ final class SharedRanges {
   /** Those that have a range. It is also the lock. */
   private static final Set<SharedRanges> IN_USE = new HashSet<>();
 
+  /** Whether any context has a range. */
+  private static volatile boolean any;
+
   /**
    * @param buffer null while the driver is still registering it
    */
@@ -24,8 +29,6 @@ final class SharedRanges {
 
   private final ContextState context;
   private final NavigableMap<Long, Range> ranges = new TreeMap<>();
-
-  private volatile boolean any;
 
   SharedRanges(ContextState context) {
     this.context = context;
@@ -73,7 +76,7 @@ final class SharedRanges {
         ranges.remove(segment.address());
         if (ranges.isEmpty()) {
           IN_USE.remove(this);
-          any = false;
+          any = !IN_USE.isEmpty();
         }
       }
     }
@@ -87,6 +90,26 @@ final class SharedRanges {
       Range range = find(start, end);
       return range == null ? null : range.buffer;
     }
+  }
+
+  /** Returns the buffers of every context that have some of these addresses. */
+  static List<CoreSharedBuffer> allOverlapping(long start, long end) {
+    List<CoreSharedBuffer> found = List.of();
+    if (any) {
+      synchronized (IN_USE) {
+        for (SharedRanges each : IN_USE) {
+          for (Range range = each.find(start, end);
+              range != null;
+              range = range.start > start ? each.find(start, range.start) : null) {
+            if (range.buffer != null) {
+              found = found.isEmpty() ? new ArrayList<>() : found;
+              found.add(range.buffer);
+            }
+          }
+        }
+      }
+    }
+    return found;
   }
 
   private @Nullable Range find(long start, long end) {

@@ -89,7 +89,7 @@ public final class LateDownload {
           Segments.copy(part.slot.memory.host(), part.offset, target, i * LARGEST_SLOT, part.bytes);
         }
         if (failure == null) {
-          Waits.afterDownload(timeline, position);
+          Waits.afterDownload(timeline);
         }
       } finally {
         release();

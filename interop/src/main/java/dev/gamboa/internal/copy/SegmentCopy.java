@@ -38,9 +38,8 @@ public final class SegmentCopy {
     }
     checkFits(source.size, target.byteSize());
     source.checkOpen();
-    long ahead = stream.timeline.lastQueued();
     run(Direction.DOWNLOAD, stream, target, source, source.size);
-    Waits.afterDownload(stream.timeline, ahead);
+    Waits.afterDownload(stream.timeline);
   }
 
   private static void run(

@@ -20,6 +20,9 @@ final class Positions {
   /** The last position that something is waiting to see. */
   private long awaited;
 
+  /** The last such position that stands for work which native code was about to queue. */
+  private volatile long announced;
+
   /** No fence will tell of the positions not yet reached. */
   private volatile boolean unobservable;
 
@@ -36,6 +39,21 @@ final class Positions {
   /** Needs the timeline's lock. */
   void awaitSeen(long position) {
     awaited = position;
+  }
+
+  /** Notes that native code is to queue the work of a position. Needs the timeline's lock. */
+  void announce(long position) {
+    if (awaited == position) {
+      announced = position;
+    }
+  }
+
+  boolean hasUnseenAnnouncement() {
+    return seen < announced;
+  }
+
+  long lastReached() {
+    return reached;
   }
 
   /** Needs the fences' lock. */

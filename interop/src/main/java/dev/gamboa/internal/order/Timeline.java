@@ -171,6 +171,7 @@ public final class Timeline implements Progress {
     boolean announced = operation.ending() == Ending.ANNOUNCED;
     if (announced) {
       hasAnnouncedWork = true;
+      positions.announce(position);
     }
     long place = announced ? Trail.UNTOLD : position;
     List<Conflict> conflicts = trail.admit(place, operation.ending() != Ending.REPORTED, false);
@@ -266,9 +267,14 @@ public final class Timeline implements Progress {
     synchronized (lock) {
       checkOpen();
       refuseIfCapturing("record an event");
-      long position = takeEmptyPosition();
-      Fence fence = fences.record(position, true, keepsFence);
-      return new Event(position, keepsFence ? fence : null);
+      long position = positions.lastQueued() + 1;
+      try {
+        Fence fence = fences.record(position, true, keepsFence);
+        return new Event(position, keepsFence ? fence : null);
+      } finally {
+        // Only now, or another thread's wait would take the event to be complete.
+        publish(position);
+      }
     }
   }
 

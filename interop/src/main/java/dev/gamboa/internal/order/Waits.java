@@ -143,13 +143,14 @@ public final class Waits {
   }
 
   /**
-   * Notes that the user has seen the work ahead of a download finish, so that shared memory returns
-   * to the host. Memory that was announced to native code stays, until a wait that is meant as one.
+   * Notes that the user has seen a download and the work ahead of it finish, so that shared memory
+   * returns to the host. Memory that was announced to native code stays, until a wait that is meant
+   * as one.
    */
-  public static void afterDownload(Timeline timeline, long position) {
-    if (timeline.positions.hasUnseenWork()
-        && !timeline.hasAnnouncedWork
-        && timeline.hasReached(position)) {
+  public static void afterDownload(Timeline timeline) {
+    Positions positions = timeline.positions;
+    long position = positions.lastReached();
+    if (positions.hasUnseenWork() && !positions.hasUnseenAnnouncement()) {
       synchronized (timeline.fences) {
         timeline.fences.reach(position, true);
       }

@@ -10,7 +10,6 @@ import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.CoreSharedBuffer;
 import dev.gamboa.internal.buffer.DeclaredUse;
 import dev.gamboa.internal.kernel.Languages;
-import dev.gamboa.internal.order.Timeline;
 import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.support.Debug;
 import java.lang.foreign.MemorySegment;
@@ -54,12 +53,9 @@ public final class Core {
    * is their work on any part of it, since the host gets its turn only for the whole.
    */
   public static void follow(DeviceStream stream, DeviceBuffer buffer) {
-    Timeline timeline = ((CoreStream) stream).timeline();
-    if (!(buffer instanceof CoreSharedBuffer shared)) {
-      DeclaredUse.follow(timeline, (CoreBuffer) buffer);
-    } else if (!shared.awaitsHandover()) {
-      DeclaredUse.follow(timeline, shared.owner);
-    }
+    DeclaredUse.follow(
+        ((CoreStream) stream).timeline(),
+        buffer instanceof CoreSharedBuffer shared ? shared.owner : (CoreBuffer) buffer);
   }
 
   /** Waits for the queued work that another library's use of a buffer has to follow. */

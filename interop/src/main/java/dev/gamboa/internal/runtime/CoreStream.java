@@ -18,6 +18,7 @@ import dev.gamboa.internal.buffer.BorrowedBuffer;
 import dev.gamboa.internal.buffer.CoreBuffer;
 import dev.gamboa.internal.buffer.NativeCalls;
 import dev.gamboa.internal.buffer.PooledBuffer;
+import dev.gamboa.internal.buffer.SharedMemory;
 import dev.gamboa.internal.buffer.TypedBuffer;
 import dev.gamboa.internal.buffer.ViewBuffer;
 import dev.gamboa.internal.copy.BufferCopy;
@@ -173,7 +174,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public void copy(MemorySegment source, DeviceBuffer destination) {
     Span span = beginCopy(null);
-    context.shared.awaitTurn(source, false);
+    SharedMemory.awaitTurn(source, false);
     SegmentCopy.upload(allocator, source, (CoreBuffer) destination);
     end(span, source.byteSize(), "upload");
   }
@@ -181,7 +182,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   @Override
   public void copy(DeviceBuffer source, MemorySegment destination) {
     Span span = beginCopy(null);
-    context.shared.awaitTurn(destination, true);
+    SharedMemory.awaitTurn(destination, true);
     SegmentCopy.download(allocator, (CoreBuffer) source, destination);
     end(span, source.byteSize(), "download");
   }
@@ -206,7 +207,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   public void copy(
       MemorySegment source, ArraySection from, DeviceBuffer destination, ArraySection to) {
     Span span = beginCopy(null);
-    context.shared.awaitTurn(source, false);
+    SharedMemory.awaitTurn(source, false);
     SectionCopy.withSegment(
         Direction.UPLOAD, allocator, source, from, (CoreBuffer) destination, to);
     end(span, SectionCopy.bytesOf(from), "upload");
@@ -216,7 +217,7 @@ public final class CoreStream implements DeviceStream, Timeline.Holder {
   public void copy(
       DeviceBuffer source, ArraySection from, MemorySegment destination, ArraySection to) {
     Span span = beginCopy(null);
-    context.shared.awaitTurn(destination, true);
+    SharedMemory.awaitTurn(destination, true);
     SectionCopy.withSegment(
         Direction.DOWNLOAD, allocator, destination, to, (CoreBuffer) source, from);
     end(span, SectionCopy.bytesOf(from), "download");

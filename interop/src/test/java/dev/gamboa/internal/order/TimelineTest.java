@@ -80,6 +80,20 @@ class TimelineTest {
   }
 
   @Test
+  void aWaitDoesNotCoverAnEventThatTheDriverHasYetToGet() throws InterruptedException {
+    var event = new CompletableFuture<Timeline.Event>();
+    Thread recorder = new Thread(() -> event.complete(first.recordEvent(false)));
+    fill(first);
+    synchronized (hardware) {
+      recorder.start();
+      Threads.until(() -> recorder.getState() == Thread.State.BLOCKED);
+      Waits.drain(first, true);
+    }
+    recorder.join();
+    assertThat(first.hasReached(event.join().position())).isFalse();
+  }
+
+  @Test
   void aFollowerRunsAfterThePositionThatItFollows() {
     long position = fill(first);
     Waits.follow(second, first, position);
