@@ -2,6 +2,7 @@ package dev.gamboa.contract;
 
 import static dev.gamboa.contract.Data.ints;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.gamboa.ChildJvm;
 import dev.gamboa.device.DeviceBuffer;
@@ -9,6 +10,7 @@ import dev.gamboa.device.ForeignRuntime;
 import dev.gamboa.device.Grid;
 import dev.gamboa.device.Program;
 import dev.gamboa.device.Source;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -111,6 +115,10 @@ class HeaderTreesTest extends KernelContract {
   @ParameterizedTest
   @MethodSource("seeds")
   void agreesWithGcc(int seed) throws IOException {
+    assumeTrue(
+        Stream.of(StringUtils.split(System.getenv("PATH"), File.pathSeparator))
+            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "gcc"))),
+        "The hardware kit may run where there is no gcc");
     random = new Random(31L * seed + 7);
     namesFromMacros = seed % 4 == 1;
     plant();

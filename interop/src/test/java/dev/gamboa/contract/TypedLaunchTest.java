@@ -34,7 +34,8 @@ class TypedLaunchTest extends KernelContract {
               """
               #if defined(__HIP__) && defined(__clang__)
               struct __nv_bfloat16 { unsigned short bits; };
-              #elif defined(__GXX_ABI_VERSION) // The test drivers' g++ lacks the real headers.
+              #elif defined(__GXX_ABI_VERSION) || !__has_include(<cuda_fp16.h>)
+              // The test drivers' g++ cannot take the real headers, and NVRTC may come without them.
               struct __half { unsigned short bits; };
               struct __nv_bfloat16 { unsigned short bits; };
               template <class, unsigned> using HIP_vector_type = float4;
