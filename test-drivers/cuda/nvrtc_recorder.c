@@ -13,6 +13,7 @@
 struct program {
     nvrtcProgram handle;
     struct text inputs; /* source and headers, as the start of a recording */
+    bool as_if_cached;
     struct program *next;
 };
 
@@ -53,7 +54,6 @@ FORWARD(nvrtcGetLTOIR, (nvrtcProgram program, char *out), program, out)
 FORWARD(nvrtcGetOptiXIRSize, (nvrtcProgram program, size_t *size), program, size)
 FORWARD(nvrtcGetOptiXIR, (nvrtcProgram program, char *out), program, out)
 FORWARD(nvrtcGetProgramLogSize, (nvrtcProgram program, size_t *size), program, size)
-FORWARD(nvrtcGetProgramLog, (nvrtcProgram program, char *out), program, out)
 FORWARD(nvrtcAddNameExpression, (nvrtcProgram program, const char *name), program, name)
 FORWARD(nvrtcGetLoweredName, (nvrtcProgram program, const char *name, const char **lowered), program,
         name, lowered)
@@ -126,13 +126,37 @@ static bool save_under_images(nvrtcProgram handle, struct text *recording) {
     return saved;
 }
 
+/* From 12.9 on, beside a real driver, NVRTC keeps its results in the driver's cache. */
+static bool may_use_cache(int count, const char *const *options) {
+    int major = 0, minor = 0;
+    nvrtcVersion(&major, &minor);
+    for (int i = 0; i < count; i++) {
+        if (strstr(options[i], "-no-cache")) return false;
+    }
+    return major * 100 + minor >= 1209;
+}
+
+/* A cached result has nothing of what ptxas said, which comes last. */
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram handle, char *out) {
+    nvrtcResult result = REAL(nvrtcGetProgramLog, handle, out);
+    pthread_mutex_lock(&programs_lock);
+    struct program *program = *link_to(handle);
+    char *lost = !result && program && program->as_if_cached ? strstr(out, "ptxas ") : NULL;
+    if (lost) *lost = '\0';
+    pthread_mutex_unlock(&programs_lock);
+    return result;
+}
+
 nvrtcResult nvrtcCompileProgram(nvrtcProgram handle, int count, const char *const *options) {
     nvrtcResult result = REAL(nvrtcCompileProgram, handle, count, options);
     if (result) return result;
     SCOPED_TEXT(recording);
     pthread_mutex_lock(&programs_lock);
     struct program *program = *link_to(handle);
-    if (program) text_append(&recording, program->inputs.bytes, program->inputs.length);
+    if (program) {
+        text_append(&recording, program->inputs.bytes, program->inputs.length);
+        program->as_if_cached = may_use_cache(count, options);
+    }
     pthread_mutex_unlock(&programs_lock);
     if (!recording.length) return NVRTC_SUCCESS;
 

@@ -47,6 +47,15 @@ class BinariesTest {
     TestDriver.assertAllClean();
   }
 
+  @Test
+  void theLogHasWhatPtxasSaidEachTime() {
+    for (int i = 0; i < 2; i++) {
+      try (Program program = device.compile(SOURCE.withOptions("--ptxas-options=-v"))) {
+        assertThat(program.log()).contains("registers");
+      }
+    }
+  }
+
   private byte[] binary(String format) throws Throwable {
     return binary(SOURCE, format);
   }

@@ -63,6 +63,10 @@ final class NvrtcCompiler {
         .noneMatch(o -> o.matches("-default-device|--device-as-default-execution-space"))) {
       options.add("-default-device");
     }
+    // A hit in the driver's cache leaves ptxas out of the log, which our own cache would then keep.
+    if (version() >= 12090 && options.stream().noneMatch(o -> o.matches("--?no-cache"))) {
+      options.add("--no-cache");
+    }
   }
 
   private static CudaImage image(byte[] ptx, byte[] cubin) {
