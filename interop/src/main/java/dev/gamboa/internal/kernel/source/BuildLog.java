@@ -114,15 +114,15 @@ public final class BuildLog {
 
   /** Returns the user's line that led to the first message, which its notes tell. */
   private static String usersPlace(List<Message> messages) {
-    for (Matcher at = INSTANTIATED_AT.matcher(String.join("\n", messages.getFirst().lines));
-        at.find(); ) {
-      if (!HIDDEN.matcher(at.group(2)).matches()) {
-        return at.group(2) + "(" + at.group(1) + ")";
+    List<Message> notes = messages.stream().skip(1).takeWhile(next -> next.isA("note")).toList();
+    for (Message message : messages.subList(0, 1 + notes.size())) {
+      for (Matcher at = INSTANTIATED_AT.matcher(String.join("\n", message.lines)); at.find(); ) {
+        if (!HIDDEN.matcher(at.group(2)).matches()) {
+          return at.group(2) + "(" + at.group(1) + ")";
+        }
       }
     }
-    return messages.stream()
-        .skip(1)
-        .takeWhile(next -> next.isA("note"))
+    return notes.stream()
         .filter(note -> !note.isHidden())
         .map(Message::place)
         .findFirst()
