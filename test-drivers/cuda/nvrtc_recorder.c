@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/heap.h"
+#include "core/pose.h"
 #include "core/recording.h"
 #include "image_key.h"
 
@@ -42,7 +43,6 @@ static void *real_symbol(const char *name) {
 #define FORWARD(name, parameters, ...) \
     nvrtcResult name parameters { return REAL(name, __VA_ARGS__); }
 
-FORWARD(nvrtcVersion, (int *major, int *minor), major, minor)
 FORWARD(nvrtcGetNumSupportedArchs, (int *count), count)
 FORWARD(nvrtcGetSupportedArchs, (int *architectures), architectures)
 FORWARD(nvrtcGetPTXSize, (nvrtcProgram program, size_t *size), program, size)
@@ -63,6 +63,19 @@ FORWARD(nvrtcGetPCHCreateStatus, (nvrtcProgram program), program)
 FORWARD(nvrtcGetPCHHeapSizeRequired, (nvrtcProgram program, size_t *size), program, size)
 FORWARD(nvrtcSetFlowCallback, (nvrtcProgram program, int (*callback)(void *, void *), void *payload),
         program, callback, payload)
+
+nvrtcResult nvrtcVersion(int *major, int *minor) {
+    nvrtcResult result = REAL(nvrtcVersion, major, minor);
+    if (!result && posing_as("nvrtc-11")) *major = 11, *minor = 8;
+    return result;
+}
+
+static bool has_option(int count, const char *const *options, const char *part) {
+    for (int i = 0; i < count; i++) {
+        if (strstr(options[i], part)) return true;
+    }
+    return false;
+}
 
 const char *nvrtcGetErrorString(nvrtcResult result) {
     __typeof__(nvrtcGetErrorString) *real = real_symbol("nvrtcGetErrorString");
@@ -130,10 +143,7 @@ static bool save_under_images(nvrtcProgram handle, struct text *recording) {
 static bool may_use_cache(int count, const char *const *options) {
     int major = 0, minor = 0;
     nvrtcVersion(&major, &minor);
-    for (int i = 0; i < count; i++) {
-        if (strstr(options[i], "-no-cache")) return false;
-    }
-    return major * 100 + minor >= 1209;
+    return major * 100 + minor >= 1209 && !has_option(count, options, "-no-cache");
 }
 
 /* A cached result has nothing of what ptxas said, which comes last. */
@@ -148,7 +158,11 @@ nvrtcResult nvrtcGetProgramLog(nvrtcProgram handle, char *out) {
 }
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram handle, int count, const char *const *options) {
-    nvrtcResult result = REAL(nvrtcCompileProgram, handle, count, options);
+    const char *all[count + 1];
+    for (int i = 0; i < count; i++) all[i] = options[i];
+    all[count] = "-std=c++03";
+    bool is_old = posing_as("nvrtc-11") && !has_option(count, options, "-std");
+    nvrtcResult result = REAL(nvrtcCompileProgram, handle, count + is_old, all);
     if (result) return result;
     SCOPED_TEXT(recording);
     pthread_mutex_lock(&programs_lock);

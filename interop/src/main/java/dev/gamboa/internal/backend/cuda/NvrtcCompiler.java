@@ -63,6 +63,10 @@ final class NvrtcCompiler {
         .noneMatch(o -> o.matches("-default-device|--device-as-default-execution-space"))) {
       options.add("-default-device");
     }
+    // Before 12 the default is C++03, in which our own headers do not build.
+    if (version() < 12000 && options.stream().noneMatch(o -> o.matches("--?std\\b.*"))) {
+      options.add("--std=c++17");
+    }
     // A hit in the driver's cache leaves ptxas out of the log, which our own cache would then keep.
     if (version() >= 12090 && options.stream().noneMatch(o -> o.matches("--?no-cache"))) {
       options.add("--no-cache");

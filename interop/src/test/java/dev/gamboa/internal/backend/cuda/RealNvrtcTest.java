@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.gamboa.ChildJvm;
 import dev.gamboa.SuiteSources;
 import dev.gamboa.contract.Data;
+import dev.gamboa.device.Devices;
 import dev.gamboa.device.Source;
 import dev.gamboa.internal.kernel.names.Symbols;
 import dev.gamboa.internal.kernel.source.BuildLog;
@@ -101,6 +102,19 @@ class RealNvrtcTest {
         System.out.print(CompilerThreads.call(() -> NvrtcCompiler.compile(90, prepared)).log());
       }
     }
+  }
+
+  static final class CompilesTheContractsKernels {
+    static void main() {
+      Devices.get(0).compile(Data.KERNELS).close();
+    }
+  }
+
+  @Test
+  void release11IsToldWhichCppToRead() {
+    var settings = ChildJvm.onCudaTestDriver("GAMBOA_TEST_POSE", "nvrtc-11");
+    assertThat(ChildJvm.run(CompilesTheContractsKernels.class, settings))
+        .isEqualTo(new ChildJvm.Outcome(0, ""));
   }
 
   @Test
