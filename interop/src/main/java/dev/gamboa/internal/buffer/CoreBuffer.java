@@ -16,6 +16,7 @@ import dev.gamboa.internal.spi.KernelCall;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -315,12 +316,26 @@ public abstract sealed class CoreBuffer extends StreamResource implements Device
   }
 
   /** Queues the release of a closed buffer's sub-buffers. */
-  final synchronized void disposeParts(Backlog after) {
+  final void disposeParts(Backlog after) {
+    takeParts().forEach(part -> context().disposals.add(after, part::release));
+  }
+
+  /**
+   * Releases them here, once the work is over, for memory that is going to get more commands. PoCL
+   * 7 may crash if another thread's sweep releases one meanwhile.
+   */
+  final void releaseParts() {
+    takeParts().forEach(part -> context().disposals.runNow(part::release));
+  }
+
+  private synchronized List<BackendMemory> takeParts() {
     Map<Range, BackendMemory> made = parts;
-    if (made != null) {
-      made.values().forEach(part -> context().disposals.add(after, part::release));
-      made.clear();
+    if (made == null) {
+      return List.of();
     }
+    List<BackendMemory> all = List.copyOf(made.values());
+    made.clear();
+    return all;
   }
 
   @Override

@@ -261,15 +261,19 @@ public sealed class CoreSharedBuffer extends CoreBuffer implements SharedBuffer
     Backlog after = Backlog.behind(users);
     boolean onDevice = handover != null && handover.close(false);
     shared.forgetAllocated(segment);
-    disposeParts(after);
     if (exported && context().traits.pointers()) {
       pools.quarantine.add(size, () -> context().disposals.addFree(after, memory::release));
-    } else if (arena != null || exported) {
-      context().disposals.dispose(after, memory::release);
+    } else if (arena != null || exported || hasParts()) {
+      context().disposals.dispose(after, this::releaseMemory);
     } else {
       pools.pinned.giveBack(memory, after, onDevice);
     }
     context().release();
+  }
+
+  private void releaseMemory() {
+    releaseParts();
+    memory.release();
   }
 
   private void unregister() {

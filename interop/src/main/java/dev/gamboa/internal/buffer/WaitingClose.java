@@ -34,7 +34,7 @@ final class WaitingClose {
       }
       lastWork.awaitOver();
       giveBack.run();
-      buffer.disposeParts(Backlog.NONE);
+      buffer.releaseParts();
       done = true;
     }
     buffer.context().disposals.sweep(false);

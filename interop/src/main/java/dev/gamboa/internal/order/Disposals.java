@@ -107,6 +107,11 @@ public final class Disposals {
     sweep(true);
   }
 
+  /** Runs the release of a view on this thread, so that it is over when this returns. */
+  public void runNow(Runnable release) {
+    run(new Disposal(Backlog.NONE, release, false));
+  }
+
   /** Leaves a release that has failed to the next {@link #drain}. */
   void retryLater(Runnable release) {
     failed.add(release);
