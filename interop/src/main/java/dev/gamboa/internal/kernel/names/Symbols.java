@@ -23,7 +23,7 @@ public final class Symbols {
   /** What including CUB or libcu++ adds to a program. */
   private static final Pattern TOOLKITS_OWN =
       Pattern.compile(
-          "(cuda::(std|ptx|device|__\\w+)|thrust|cub|cooperative_groups)::.*|_ZN4cuda3std.*|__cccl.*");
+          "(cuda::(std|ptx|device|__\\w+)|thrust|cub|cooperative_groups|nv::target)::.*|_ZN4cuda3std.*|__cccl.*");
 
   private static final Pattern NO_MEANING =
       Pattern.compile(

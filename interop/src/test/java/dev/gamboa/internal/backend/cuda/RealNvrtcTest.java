@@ -101,6 +101,8 @@ class RealNvrtcTest {
         Compilation prepared = Portables.prepared(source, Source.Language.CUDA).compilation();
         System.out.print(CompilerThreads.call(() -> NvrtcCompiler.compile(90, prepared)).log());
       }
+      CudaImage image = Compiles.compile(Source.cuda("__device__ int mine;")).code();
+      System.out.println(new Symbols("variable", image.variables(), Map.of()).names());
     }
   }
 
@@ -118,11 +120,11 @@ class RealNvrtcTest {
   }
 
   @Test
-  void anOldReleaseCompilesTheSuitesPortableKernels() {
+  void anOldReleaseCompilesThePortableKernelsAndAddsNoVariables() {
     String nvrtc = System.getProperty("gamboa.test.toolchain") + "/nvrtc-oldest/lib/libnvrtc.so.12";
     ProcessBuilder command =
         ChildJvm.command(List.of("-Dgamboa.nvrtc.library=" + nvrtc), CompilesPortableSource.class);
-    assertThat(ChildJvm.outputOf(command)).isEmpty();
+    assertThat(ChildJvm.outputOf(command)).isEqualTo("[mine]\n");
   }
 
   @Test
