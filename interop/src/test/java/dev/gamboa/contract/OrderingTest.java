@@ -178,6 +178,24 @@ class OrderingTest extends KernelContract {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  void aBorrowOfAFreshBufferFollowsItsBlocksLastOwner(boolean view) {
+    try (DeviceStream earlier = device.newStream();
+        DeviceStream borrower = device.newStream()) {
+      try (DeviceBuffer old = stream.allocate(4)) {
+        earlier.fillInt(old, 9);
+      }
+      try (DeviceBuffer fresh = stream.allocate(4);
+          DeviceBuffer alias =
+              view ? borrower.view(fresh.handle(), 4) : borrower.borrow(fresh.handle(), 4)) {
+        borrower.fillInt(alias, 1);
+        borrower.synchronize();
+        assertThat(ints(stream, fresh)).containsExactly(1);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
   @Tag("threads")
   void threadsThatRaceForABufferLoseNoUpdate(boolean virtual) {
     Kernel add = kernel("add");

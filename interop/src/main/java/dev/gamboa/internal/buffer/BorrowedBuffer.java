@@ -27,7 +27,7 @@ public final class BorrowedBuffer extends CoreBuffer {
       BackendMemory memory,
       long size,
       @Nullable Runnable release) {
-    super(pools, memory, 0, size, null, pools.usesOf(memory));
+    super(pools, memory, 0, size, null, pools.lendTo(home, memory));
     this.release = release;
     this.home = home;
     this.ready = home.mark();

@@ -46,7 +46,7 @@ public final class ViewBuffer extends CoreBuffer {
   private final Views views;
 
   private ViewBuffer(Views views, ContextPools pools, BackendMemory memory, long size) {
-    super(pools, memory, 0, size, views.home, pools.usesOf(memory));
+    super(pools, memory, 0, size, views.home, pools.lendTo(views.home, memory));
     this.views = views;
   }
 

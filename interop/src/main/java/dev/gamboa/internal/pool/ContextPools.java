@@ -2,6 +2,8 @@ package dev.gamboa.internal.pool;
 
 import dev.gamboa.device.DeviceOutOfMemoryException;
 import dev.gamboa.internal.order.ContextState;
+import dev.gamboa.internal.order.Timeline;
+import dev.gamboa.internal.order.Waits;
 import dev.gamboa.internal.order.uses.Uses;
 import dev.gamboa.internal.spi.BackendMemory;
 import dev.gamboa.internal.support.Daemons;
@@ -26,10 +28,20 @@ public final class ContextPools {
     this.pinned = new PinnedPool(this);
   }
 
-  /** Returns the uses of borrowed memory, which may well be part of one of our own buffers. */
-  public Uses usesOf(BackendMemory borrowed) {
+  /**
+   * Returns the uses of borrowed memory, which may well be part of one of our own buffers. The
+   * borrower is then put behind the last owner of that buffer's block.
+   */
+  public Uses lendTo(Timeline borrower, BackendMemory borrowed) {
     Block block = device.blockAt(borrowed.origin());
-    return block != null ? block.uses : otherUses;
+    if (block == null) {
+      return otherUses;
+    }
+    Timeline allocator = block.allocator;
+    if (allocator != null) {
+      Waits.follow(borrower, allocator, block.previousLifeEnd());
+    }
+    return block.uses;
   }
 
   /** Allocates from the driver, emptying the pools and trying again if memory has run out. */
