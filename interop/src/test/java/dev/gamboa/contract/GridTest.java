@@ -180,6 +180,30 @@ class GridTest extends KernelContract {
   }
 
   @Test
+  void aKernelsAttributesGiveItsGroupsAndClusters() {
+    assumeTrue(((DeviceFacts) device.info()).maxClusterSize() > 0);
+    Source source =
+        Source.cuda(
+            """
+            #define SHAPE(int_x) (int_x) { x[0] = gridDim.x; x[1] = blockDim.x; }
+            __global__ void __cluster_dims__(2, 1, 1) paired SHAPE(int *x)
+            #if __CUDACC_VER_MAJOR__ >= 13
+            __global__ void __block_size__((8, 1, 1), (4, 1, 1)) sized SHAPE(int *x)
+            #endif
+            """);
+    try (Program program = device.compile(source);
+        DeviceBuffer out = stream.allocate(8)) {
+      stream.launch(program.kernel("paired"), Grid.covering(9).group(4), out);
+      assertThat(ints(stream, out)).containsExactly(4, 4);
+      stream.launch(program.kernel("paired"), Grid.ofGroups(6).group(2).cooperative(), out);
+      assertThat(ints(stream, out)).containsExactly(6, 2);
+      assumeTrue(program.kernelNames().contains("sized"), "__block_size__ needs NVRTC 13");
+      stream.launch(program.kernel("sized"), Grid.covering(33), out);
+      assertThat(ints(stream, out)).containsExactly(8, 8);
+    }
+  }
+
+  @Test
   void anUpdateMayChangeHowGroupsRunTogether() {
     assumeTrue(((DeviceFacts) device.info()).maxClusterSize() > 0);
     try (DeviceBuffer out = stream.allocate(24)) {
