@@ -3,12 +3,7 @@ package dev.gamboa.internal.buffer;
 import dev.gamboa.internal.order.ContextState;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedRanges {
   /** Those that have a range. It is also the lock. */
-  private static final Set<SharedRanges> IN_USE = new HashSet<>();
+  private static final List<SharedRanges> IN_USE = new ArrayList<>();
 
   /** Whether any context has a range. */
   private static volatile boolean any;
@@ -28,7 +23,9 @@ final class SharedRanges {
   private record Range(long start, long end, @Nullable CoreSharedBuffer buffer) {}
 
   private final ContextState context;
-  private final NavigableMap<Long, Range> ranges = new TreeMap<>();
+
+  /** In order of address. Every copy of a native segment searches it, so that makes no garbage. */
+  private final List<Range> ranges = new ArrayList<>();
 
   SharedRanges(ContextState context) {
     this.context = context;
@@ -65,15 +62,18 @@ final class SharedRanges {
   }
 
   private void put(Range range) {
-    ranges.put(range.start, range);
-    IN_USE.add(this);
+    if (ranges.isEmpty()) {
+      IN_USE.add(this);
+    }
+    remove(range.start);
+    ranges.add(countBelow(range.start), range);
     any = true;
   }
 
   void forget(MemorySegment segment) {
     if (segment.byteSize() > 0) {
       synchronized (IN_USE) {
-        ranges.remove(segment.address());
+        remove(segment.address());
         if (ranges.isEmpty()) {
           IN_USE.remove(this);
           any = !IN_USE.isEmpty();
@@ -97,7 +97,8 @@ final class SharedRanges {
     List<CoreSharedBuffer> found = List.of();
     if (any) {
       synchronized (IN_USE) {
-        for (SharedRanges each : IN_USE) {
+        for (int i = 0; i < IN_USE.size(); i++) {
+          SharedRanges each = IN_USE.get(i);
           for (Range range = each.find(start, end);
               range != null;
               range = range.start > start ? each.find(start, range.start) : null) {
@@ -113,7 +114,28 @@ final class SharedRanges {
   }
 
   private @Nullable Range find(long start, long end) {
-    Map.Entry<Long, Range> entry = ranges.lowerEntry(end);
-    return entry == null || entry.getValue().end <= start ? null : entry.getValue();
+    int last = countBelow(end) - 1;
+    return last < 0 || ranges.get(last).end <= start ? null : ranges.get(last);
+  }
+
+  private void remove(long start) {
+    int index = countBelow(start);
+    if (index < ranges.size() && ranges.get(index).start == start) {
+      ranges.remove(index);
+    }
+  }
+
+  /** Returns how many ranges start below an address. */
+  private int countBelow(long address) {
+    int low = 0;
+    for (int high = ranges.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (ranges.get(middle).start < address) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }
