@@ -9,9 +9,14 @@ import dev.gamboa.bindings.hsa.Hsa;
 import dev.gamboa.internal.backend.hsa.Signals.Signal;
 import dev.gamboa.internal.support.Daemons;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.ArrayDeque;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +32,9 @@ final class Copier {
 
   private static final long RETRY_NANOS = MILLISECONDS.toNanos(5);
   private static final ThreadFactory THREADS = Daemons.threads("gamboa-hsa-copier-");
+
+  private static final MethodHandle ASYNC_COPY =
+      takingAddresses(Hsa.hsa_amd_memory_async_copy$handle());
 
   /** ROCr picks the engine by the agents named, and runs a large copy on one GPU as a kernel. */
   enum Route {
@@ -50,6 +58,12 @@ final class Copier {
     @Nullable Signal done;
   }
 
+  /**
+   * Called through a field, so that the JIT compiles it by itself. Inlined into a stream's copy, it
+   * can pass the JIT's limits, and its two address segments are then garbage at every call.
+   */
+  private final MethodHandle asyncCopy = ASYNC_COPY;
+
   private final MemorySegment cpu;
   private final MemorySegment gpu;
   private final Signals signals;
@@ -64,6 +78,15 @@ final class Copier {
     this.signals = signals;
   }
 
+  private static MethodHandle takingAddresses(MethodHandle copy) {
+    MethodType type = MethodType.methodType(MemorySegment.class, long.class);
+    MethodHandle segment =
+        Failable.get(
+            () -> MethodHandles.lookup().findStatic(MemorySegment.class, "ofAddress", type));
+    return MethodHandles.filterArguments(
+        MethodHandles.filterArguments(copy, 0, segment), 2, segment);
+  }
+
   /** Submits a copy that has nothing to wait for. */
   void submit(long target, long source, long bytes, Route route, Signal done) {
     HsaStatus.check(trySubmit(target, source, bytes, route, done), "hsa_amd_memory_async_copy");
@@ -72,15 +95,13 @@ final class Copier {
   private int trySubmit(long target, long source, long bytes, Route route, Signal done) {
     MemorySegment to = route == Route.DOWNLOAD ? cpu : gpu;
     MemorySegment from = route == Route.UPLOAD ? cpu : gpu;
-    return Hsa.hsa_amd_memory_async_copy(
-        MemorySegment.ofAddress(target),
-        to,
-        MemorySegment.ofAddress(source),
-        from,
-        bytes,
-        0,
-        MemorySegment.NULL,
-        done.handle);
+    try {
+      return (int)
+          asyncCopy.invokeExact(
+              target, to, source, from, bytes, 0, MemorySegment.NULL, done.handle);
+    } catch (Throwable e) {
+      return ExceptionUtils.<Integer>rethrow(e);
+    }
   }
 
   /** Has a copy submitted once {@code start} falls. The caller holds both signals until it ends. */
