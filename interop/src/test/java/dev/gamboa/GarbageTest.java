@@ -18,6 +18,7 @@ import dev.gamboa.interop.Property;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -97,7 +98,9 @@ class GarbageTest {
     private static void measure(String name, int goal, int count, Runnable operation) {
       var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
       long least = Long.MAX_VALUE;
-      for (int batch = 0; batch < 500 && least > goal; batch++) {
+      // On a busy machine, quick batches can all be over before the compiler has had its turn.
+      long patience = System.nanoTime() + Duration.ofSeconds(20).toNanos();
+      for (int batch = 0; least > goal && (batch < 500 || System.nanoTime() < patience); batch++) {
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < count; i++) {
           operation.run();
